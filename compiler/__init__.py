@@ -1,0 +1,1 @@
+"""From a spec to a model: reading, kinds, lowering, passes and translations."""

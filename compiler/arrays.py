@@ -1,0 +1,83 @@
+"""Array types, and the sparse table that holds a model of a million options."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Ints = NDArray[np.integer[Any]]
+Bools = NDArray[np.bool_]
+
+
+def totals(groups: Ints, size: int, weights: ArrayLike | None = None) -> Ints:
+    """The sum of the weights in each group."""
+    return np.bincount(groups, weights, size).astype(np.int64)  # type: ignore[arg-type]
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """`range(start, start + length)` for each pair, end to end."""
+    before = np.cumsum(lengths) - lengths
+    joined: Ints = np.repeat(starts - before, lengths) + np.arange(lengths.sum())
+    return joined
+
+
+def run_starts(values: Ints) -> Ints:
+    """Where each run of equal values begins."""
+    first = np.ones(len(values), bool)
+    first[1:] = values[1:] != values[:-1]
+    return np.flatnonzero(first)
+
+
+@dataclass(frozen=True, eq=False)
+class Sparse:
+    """A table with few entries, stored by rows: entry `k` is `value[k]` in `column[k]`."""
+
+    start: Ints
+    column: Ints
+    value: Ints
+
+    @classmethod
+    def of(cls, height: int, row: Ints, column: Ints, value: Ints) -> Self:
+        """From entries in any order. Those of one row keep theirs."""
+        order = np.argsort(row, kind="stable")
+        start = np.concatenate([[0], np.cumsum(totals(row, height))])
+        return cls(start, column[order].astype(np.int32), value[order].astype(np.int32))
+
+    def __len__(self) -> int:
+        return len(self.start) - 1
+
+    def __getitem__(self, row: int) -> list[tuple[int, int]]:
+        span = slice(self.start[row], self.start[row + 1])
+        return list(zip(self.column[span].tolist(), self.value[span].tolist(), strict=True))
+
+    @cached_property
+    def lengths(self) -> Ints:
+        return np.diff(self.start)
+
+    @cached_property
+    def row(self) -> Ints:
+        """The row of each entry."""
+        return np.repeat(np.arange(len(self), dtype=np.int32), self.lengths)
+
+    def columns(self, row: int) -> Ints:
+        return self.column[self.start[row] : self.start[row + 1]]
+
+    def lists(self) -> list[list[tuple[int, int]]]:
+        """Every row as plain (column, value) pairs."""
+        pairs = list(zip(self.column.tolist(), self.value.tolist(), strict=True))
+        return [pairs[a:b] for a, b in pairwise(self.start.tolist())]
+
+    def transposed(self, width: int) -> "Sparse":
+        return Sparse.of(width, self.column, self.row, self.value)
+
+    def take(self, rows: Ints) -> "Sparse":
+        entries = ranges(self.start[rows], self.lengths[rows])
+        start = np.concatenate([[0], np.cumsum(self.lengths[rows])])
+        return Sparse(start, self.column[entries], self.value[entries])
+
+    def keep(self, entries: Bools) -> "Sparse":
+        start = np.concatenate([[0], np.cumsum(entries)])[self.start]
+        return Sparse(start, self.column[entries], self.value[entries])

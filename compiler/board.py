@@ -1,0 +1,153 @@
+"""A board: cells on a grid, numbered in reading order."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import permutations, product
+from unicodedata import combining, east_asian_width
+
+import numpy as np
+from numpy.typing import NDArray
+
+from puzzlec.compiler.arrays import Ints
+from puzzlec.compiler.grids import SQUARE, Grid, Motion
+
+FREE, WALL = ".", "#"
+_MOST_SWEPT = 10_000  # cells; on a larger board no search could try several orders
+
+
+@dataclass(frozen=True, eq=False)
+class Board:
+    grid: Grid
+    picture: NDArray[np.str_]  # a mark at each address; WALL where there is no cell
+    parity: int = 0  # added to a column to get the grid's own, on hex and triangle grids
+    wrap: bool = False
+    labels: Mapping[str, list[tuple[int, ...]]] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    @cached_property
+    def cells(self) -> Ints:
+        """The address of each cell."""
+        return np.argwhere(self.picture != WALL)
+
+    @cached_property
+    def marks(self) -> NDArray[np.str_]:
+        marks: NDArray[np.str_] = self.picture[self.picture != WALL]
+        return marks
+
+    @cached_property
+    def numbers(self) -> Ints:
+        """The cell at each address, or -1."""
+        numbers = np.full(self.picture.shape, -1, np.int32)
+        numbers[self.picture != WALL] = np.arange(len(self))
+        return numbers
+
+    @cached_property
+    def numbered(self) -> dict[tuple[int, ...], int]:
+        """The same as plain Python, for the rules."""
+        return {tuple(address): cell for cell, address in enumerate(self.cells.tolist())}
+
+    @cached_property
+    def centres(self) -> Ints:
+        return self.grid.centres(self.cells + self._shift)
+
+    @property
+    def _shift(self) -> Ints:
+        return np.array([0] * (self.grid.dimensions - 1) + [self.parity])
+
+    def cell(self, address: Sequence[int]) -> int | None:
+        shape = self.picture.shape
+        if len(address) != len(shape) or not all(map(lambda a, n: 0 <= a < n, address, shape)):
+            return None
+        number = int(self.numbers[tuple(address)])
+        return number if number >= 0 else None
+
+    def find(self, centres: Ints) -> Ints:
+        """The cell with each centre, or -1."""
+        addresses = self.grid.addresses(centres) - self._shift
+        inside = addresses % self.picture.shape
+        found = self.numbers[tuple(np.moveaxis(inside, -1, 0))]
+        if self.wrap:
+            return found
+        return np.where((self.centres[found] == centres).all(axis=-1), found, -1)
+
+    def neighbours(self, steps: Ints) -> Ints:
+        """For each cell, the cell that each step leads to, or -1."""
+        return self.find(self.centres[:, None] + steps)
+
+    def symmetries(self) -> Iterator[tuple[Motion, Ints]]:
+        """The motions that carry the cells onto themselves, each with the image of every cell."""
+        frame = np.array([(0, 0), self.picture.shape]) - [[0], [1]] if self.wrap else self.centres
+        for motion in self.grid.motions:
+            moved = motion(frame)
+            if np.array_equal(np.ptp(moved, axis=0), np.ptp(frame, axis=0)):
+                image = self.find(motion(self.centres) + frame.min(axis=0) - moved.min(axis=0))
+                if (image >= 0).all():
+                    yield motion, image
+
+    def sweeps(self) -> Iterator[tuple[str, Ints]]:
+        """Orders in which a search might fill the cells. The first is reading order."""
+        yield "reading order", np.arange(len(self))
+        if len(self) > _MOST_SWEPT:
+            return
+        if self.grid.dimensions == 3:
+            for axes in permutations(range(3)):
+                for signs in product((1, -1), repeat=3):
+                    name = "".join(
+                        f"{'+-'[s < 0]}{'zyx'[a]}" for a, s in zip(axes, signs, strict=True)
+                    )
+                    yield f"layers {name}", _sorted(*(self.cells[:, axes] * signs).T)
+            return
+        for motion in self.grid.motions:
+            down, right = self.grid.addresses(motion(self.centres)).T
+            yield f"rows ({motion.name})", _sorted(down, right)
+        for motion in self.grid.motions if self.grid is SQUARE else ():
+            moved = motion(self.centres)
+            down, right = (moved - moved.min(axis=0)).T
+            yield f"diagonals ({motion.name})", _sorted(down + right, down)
+            yield f"squares ({motion.name})", _sorted(np.maximum(down, right), down + right, down)
+
+    def text(self, marks: Sequence[str], wall: str = WALL) -> str:
+        """The board with one word on each cell. A solid's layers stand side by side."""
+        size = max(map(width, marks))
+        flat = self.grid.name in ("square", "cubic")
+        words = np.full(self.picture.shape, wall if flat else "", object)
+        words[self.picture != WALL] = marks
+        if self.grid.name == "hex":  # cells lie two columns apart, so each may take two
+            return "\n".join(_staggered(row, size // 2 + 1) for row in words)
+        layers = words if words.ndim == 3 else words[None]
+        return "\n".join(
+            "   ".join(" ".join(padded(word, size) for word in row) for row in rows).rstrip()
+            for rows in layers.swapaxes(0, 1)
+        )
+
+
+def same_partition(one: Ints, other: Ints) -> bool:
+    """Whether two numberings group the cells alike, with -1 for cells in no group."""
+    pairs = np.unique(np.stack([one, other]), axis=1)
+    sizes = {len(set(numbers)) for numbers in pairs.tolist()}
+    return sizes == {pairs.shape[1]} and np.array_equal(one < 0, other < 0)
+
+
+def _sorted(*keys: Ints) -> Ints:
+    return np.lexsort(keys[::-1])
+
+
+def _staggered(row: Sequence[str], pitch: int) -> str:
+    line = ""
+    for column, word in enumerate(row):
+        line = padded(line, column * pitch) + word if word else line
+    return line
+
+
+def width(text: str) -> int:
+    """The columns that a text takes in a terminal."""
+    if text.isascii():
+        return len(text)
+    return sum(0 if combining(c) else 2 if east_asian_width(c) in "WF" else 1 for c in text)
+
+
+def padded(text: str, size: int) -> str:
+    return text + " " * (size - width(text))

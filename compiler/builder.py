@@ -1,0 +1,159 @@
+"""Builds a model from whole arrays at a time, so that a million options take no Python loop."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from puzzlec.compiler.arrays import Ints, Sparse, run_starts, totals
+from puzzlec.compiler.model import Extreme, Family, Model, Sweep
+from puzzlec.compiler.names import NameBlock, Names, Pattern
+
+
+class Entries:
+    """Triples of numbers, gathered in any order. The three arguments of `add` broadcast."""
+
+    def __init__(self) -> None:
+        self._parts: list[list[Ints]] = [[np.zeros(0, np.int32)] for _ in range(3)]
+
+    def add(self, *triple: ArrayLike) -> None:
+        for part, numbers in zip(self._parts, np.broadcast_arrays(*triple), strict=True):
+            part.append(numbers.astype(np.int32).ravel())
+
+    def arrays(self) -> tuple[Ints, Ints, Ints]:
+        first, second, third = map(np.concatenate, self._parts)
+        return first, second, third
+
+    def grouped(self) -> tuple[Ints, Ints, Ints, Ints]:
+        """Each distinct (row, column) in order, all the values, and where each pair's begin."""
+        row, column, value = self.arrays()
+        key = row.astype(np.int64) << 32 | column
+        order = np.argsort(key, kind="stable")
+        starts = run_starts(key[order])
+        return row[order[starts]], column[order[starts]], value[order], starts
+
+    def summed(self, height: int) -> Sparse:
+        row, column, value, starts = self.grouped()
+        return Sparse.of(height, row, column, np.add.reduceat(value, starts))
+
+    def agreed(self, height: int) -> tuple[Sparse, Ints]:
+        """The table, and the rows that give one column two values."""
+        row, column, value, starts = self.grouped()
+        least = np.minimum.reduceat(value, starts)
+        torn = row[least != np.maximum.reduceat(value, starts)]
+        return Sparse.of(height, row, column, least), np.unique(torn)
+
+
+class Builder:
+    """Methods that make things return their numbers. Those that relate them take arrays."""
+
+    def __init__(self) -> None:
+        self._options, self._items, self._shared = Names(), Names(), Names()
+        self._lo: list[Ints] = [np.zeros(0, np.int64)]
+        self._hi: list[Ints] = [np.zeros(0, np.int64)]
+        self._covers, self._colours = Entries(), Entries()
+        self._edges: Entries | None = None
+        self._families: list[Family] = []
+        self._sweeps: list[Sweep] = []
+        self._extreme: Extreme | None = None
+
+    def options(self, names: NameBlock) -> Ints:
+        self._options = self._options.plus(names)
+        return np.arange(len(self._options) - len(names), len(self._options))
+
+    def items(
+        self,
+        family: str,
+        names: NameBlock,
+        lo: ArrayLike = 1,
+        hi: ArrayLike = 1,
+        *,
+        implied: bool = False,
+    ) -> Ints:
+        """A family of items, each to be covered `lo` to `hi` times."""
+        numbers = range(len(self._items), len(self._items) + len(names))
+        self._items = self._items.plus(names)
+        self._lo.append(np.broadcast_to(np.asarray(lo, np.int64), len(names)))
+        self._hi.append(np.broadcast_to(np.asarray(hi, np.int64), len(names)))
+        self._families.append(Family(family, numbers, implied))
+        return np.arange(numbers.start, numbers.stop)
+
+    def family_of(self, item: int) -> str:
+        return next(family.name for family in self._families if item in family.items)
+
+    def shared(self, names: NameBlock) -> Ints:
+        self._shared = self._shared.plus(names)
+        return np.arange(len(self._shared) - len(names), len(self._shared))
+
+    def cover(self, options: ArrayLike, items: ArrayLike, weight: ArrayLike = 1) -> None:
+        self._covers.add(options, items, weight)
+
+    def colour(self, options: ArrayLike, shared: ArrayLike, colour: ArrayLike) -> None:
+        self._colours.add(options, shared, colour)
+
+    def exclude(self, names: NameBlock, these: tuple[Ints, Ints], those: tuple[Ints, Ints]) -> None:
+        """For each name: none of these options together with any of those.
+
+        Each side is (options, the place in `names` of each one's exclusion).
+        """
+        shared = self.shared(names)
+        for colour, (options, places) in enumerate((these, those)):
+            self.colour(options, shared[places], colour)
+
+    def connect(self, options: ArrayLike, tails: ArrayLike, heads: ArrayLike) -> None:
+        """Give options edges between items that are covered exactly twice: the nodes."""
+        self._edges = self._edges or Entries()
+        self._edges.add(options, tails, heads)
+        self.cover(options, tails)
+        self.cover(options, heads)
+
+    def decide(self, name: str, *items: Ints) -> None:
+        """Offer an order of at-most-once items to search in. The first is the textbook's."""
+        self._sweeps.append(Sweep(name, np.concatenate(items)))
+
+    def seek(self, item: int, *, most: bool) -> None:
+        """Keep only the solutions that cover `item` most, or least."""
+        self._extreme = Extreme(item, most)
+
+    def build(self) -> Model:
+        height = len(self._options)
+        colours, torn = self._colours.agreed(height)
+        if len(torn):
+            self.cover(torn, self.items("clash", ["an option that clashes with itself"], 0, 0))
+        if not self._sweeps:
+            self.decide("as listed", np.flatnonzero(np.concatenate(self._hi) <= 1))
+        self._decide_the_rest()
+        model = Model(
+            lo=np.concatenate(self._lo),
+            hi=np.concatenate(self._hi),
+            covers=self._covers.summed(height),
+            colours=colours,
+            edges=Sparse.of(height, *self._edges.arrays()) if self._edges else None,
+            families=tuple(self._families),
+            sweeps=tuple(self._sweeps),
+            item_names=self._items,
+            shared_names=self._shared,
+            option_names=self._options,
+            origin=np.arange(height),
+            extreme=self._extreme,
+        )
+        return replace(model, sweeps=tuple(_distinct(model.sweeps)))
+
+    def _decide_the_rest(self) -> None:
+        """An option that covers no decision is a decision of its own: take it or leave it."""
+        option, item, _ = self._covers.arrays()
+        is_decision = totals(self._sweeps[0].items, len(self._items)) > 0
+        loose = np.flatnonzero(totals(option[is_decision[item]], len(self._options)) == 0)
+        if len(loose):
+            names = Pattern("whether {}", [self._options[o] for o in loose])
+            own = self.items("choice", names, 0, 1)
+            self.cover(loose, own)
+            self._sweeps = [Sweep(s.name, np.concatenate([s.items, own])) for s in self._sweeps]
+
+
+def _distinct(sweeps: Iterable[Sweep]) -> Iterable[Sweep]:
+    first: dict[bytes, Sweep] = {}
+    for sweep in sweeps:
+        first.setdefault(sweep.items.tobytes(), sweep)
+    return first.values()

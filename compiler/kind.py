@@ -1,0 +1,91 @@
+"""What every kind of puzzle provides."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar
+
+from puzzlec.compiler.limits import Limits
+from puzzlec.compiler.model import Model, Symmetry
+from puzzlec.compiler.reading.schema import Keys, about, position_of
+
+#: A solution in the puzzle's own terms: lists, dicts, text and numbers, in a canonical order.
+Data = Any
+
+
+class Expect(Keys):
+    solutions: Annotated[str | None, about("The number of solutions")] = None
+    distinct: Annotated[str | None, about("The number up to symmetry")] = None
+
+
+class SpecKeys(Keys, kw_only=True):
+    """The keys of every spec."""
+
+    kind: Annotated[str, about("The kind of puzzle")]
+    title: Annotated[str, about("Free text")] = ""
+    source: Annotated[str, about("Where the puzzle or its count is published")] = ""
+    meta: Annotated[Any, about("Any data of yours; bench carries it into its results")] = None
+    version: Annotated[int, about("The version of the spec language")] = 1
+    symmetry: Annotated[Literal["full", "rotations", "none"], about("What --distinct merges")] = (
+        "full"
+    )
+    expect: Annotated[Expect | None, about("Counts that check and bench compare with")] = None
+
+
+@dataclass(frozen=True)
+class Lowering:
+    """A model, and the way back from its options to the puzzle."""
+
+    model: Model
+    decode: Callable[[Sequence[int]], Data]  # takes options in ascending order
+    symmetries: Callable[[], Iterable[Symmetry]] = tuple  # a group, the identity first
+
+    def symmetric(self, most: int | None = None) -> Model:
+        """The model with its symmetries; without, if they have over `most` option images."""
+        room = None if most is None else most // max(1, self.model.n_options)
+        group = tuple(islice(self.symmetries(), None if room is None else room + 1))
+        return (
+            self.model
+            if room is not None and len(group) > room
+            else replace(self.model, symmetries=group)
+        )
+
+
+K = TypeVar("K", bound=SpecKeys)
+
+
+class Kind(ABC, Generic[K]):
+    """A kind of puzzle; an instance is one puzzle. Its constructor refuses bad keys."""
+
+    Keys: ClassVar[type[SpecKeys]]
+    #: A commented spec that solves, for `puzzlec new`.
+    starter: ClassVar[str] = ""
+
+    def __init__(self, keys: K, limits: Limits) -> None:
+        self.keys = keys
+        self.limits = limits
+
+    @abstractmethod
+    def lower(self, *, merged: bool = False) -> Lowering:
+        """The model. If `merged`, pieces that look alike are copies of one piece."""
+
+    @abstractmethod
+    def judge(self, solution: Data) -> str | None:
+        """The rule that a solution breaks, if any. This shares no code with `lower`."""
+
+    @abstractmethod
+    def show(self, solution: Data) -> str:
+        """A solution as text."""
+
+    def conventions(self) -> list[str]:
+        """What a reader must know to interpret a count."""
+        return []
+
+    def notes(self) -> list[str]:
+        """What the user may not have meant."""
+        return []
+
+    def expect_size(self, entries: int) -> None:
+        """Refuse a model that would pass the limit, before any of it is built."""
+        self.limits.enforce("model", entries, position_of(self.keys, "board"))

@@ -1,0 +1,1 @@
+"""The built-in kinds of puzzle, one module each."""

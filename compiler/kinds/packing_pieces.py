@@ -1,0 +1,154 @@
+"""Reads the pieces of a packing: named sets, parts of them, and pictures."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+import numpy as np
+
+from puzzlec.compiler.errors import SpecError, listed, quoted, suggestion
+from puzzlec.compiler.grids import CUBIC, SQUARE, TRIANGLE, Grid, Shape
+from puzzlec.compiler.kinds.piece_sets import SETS
+from puzzlec.compiler.limits import Limits
+from puzzlec.compiler.pieces import Piece, read_bounds
+from puzzlec.compiler.reading.boards import Address, BoardKeys, marks_of, parity_of
+from puzzlec.compiler.reading.picture import Drawing, Picture
+from puzzlec.compiler.reading.schema import Keys, about, fault, keyword, node_of, read
+
+
+class Handling(Keys, kw_only=True):
+    copies: Annotated[str | None, about("A number, a range such as 0..2, or any")] = None
+    rotate: Annotated[bool | None, about("It may be turned")] = None
+    flip: Annotated[bool | None, about("It may be mirrored")] = None
+
+
+class PieceKeys(Handling, kw_only=True):
+    shape: Annotated[Drawing, about("A picture")]
+
+
+class SetKeys(Handling, kw_only=True):
+    set: Annotated[str, about("The name of a set")]
+    only: Annotated[list[str] | None, about("The pieces to take from it")] = None
+    prefix: Annotated[str, about("Put before each name")] = ""
+
+
+class GivenKeys(Keys):
+    piece: Annotated[str, about("The piece's name")]
+    covers: Annotated[list[Address], about("Cells that it must cover")]
+
+
+#: A set's name, or a mapping: of names to pieces, or the keys of `SetKeys`.
+Source = str | dict[str, Drawing | PieceKeys]
+
+
+class PackingKeys(BoardKeys, kw_only=True):
+    pieces: Annotated[
+        Source | list[Source],
+        about("A set, {set, only, prefix}, named pictures, or a list of these"),
+    ]
+    grid: Annotated[Literal["square", "hex", "triangle"], about("The shape of a cell")] = "square"
+    rotate: Annotated[bool, about("Pieces may be turned")] = True
+    flip: Annotated[bool | None, about("Pieces may be mirrored")] = None
+    copies: Annotated[str, about("A number, a range such as 0..2, or any")] = "1"
+    gaps: Annotated[bool, about("Any cell may stay empty")] = False
+    given: Annotated[list[GivenKeys], about("Cells that a piece must cover")] = []
+    interchangeable: Annotated[bool, about("Look-alike pieces are copies of one")] = False
+
+
+def written_pieces(keys: PackingKeys) -> dict[str, PieceKeys]:
+    """Every piece by name, with the sets spelt out."""
+    pieces: dict[str, PieceKeys] = {}
+    for source in keys.pieces if isinstance(keys.pieces, list) else [keys.pieces]:
+        more = dict(_expanded(source, keys))
+        if clash := [name for name in more if name in pieces]:
+            raise fault(
+                source,
+                f"both sets have {listed(clash)}; rename, or use prefix, "
+                'as in "{set: pentominoes, prefix: p}"',
+            )
+        pieces |= more
+    if not pieces:
+        raise fault(keys.pieces, 'there are no pieces; write "pieces: pentominoes", or draw some')
+    return pieces
+
+
+def _expanded(source: Source, keys: PackingKeys) -> Iterator[tuple[str, PieceKeys]]:
+    if isinstance(source, str):
+        yield from _from_set(SetKeys(set=source), keys)
+    elif (node := node_of(source)) and node.get("set"):
+        yield from _from_set(read(node, SetKeys), keys)
+    else:
+        for name, piece in source.items():
+            yield str(name), piece if isinstance(piece, PieceKeys) else PieceKeys(shape=piece)
+
+
+def _from_set(part: SetKeys, keys: PackingKeys) -> Iterator[tuple[str, PieceKeys]]:
+    name = keyword(part.set, list(SETS), "a set of pieces")
+    grid, pictures, one_sided = SETS[name]
+    if grid.replace("cubic", "square") != keys.grid:
+        needed = grid.replace("cubic", "square")
+        raise fault(part.set, f'{name} do not lie on the {keys.grid} grid; write "grid: {needed}"')
+    if one_sided and (keys.flip if part.flip is None else part.flip):
+        raise fault(part.set, f'{name} do not flip; remove "flip", or give this set "flip: false"')
+    wanted = list(pictures) if part.only is None else part.only
+    for index, letter in enumerate(wanted):
+        if letter not in pictures:
+            raise fault(letter, f"{name} has no {quoted(letter)}; {suggestion(letter, pictures)}")
+        if letter in wanted[:index]:
+            raise fault(letter, f'{quoted(letter)} is listed twice; use "copies" for more of it')
+    flip = False if one_sided else part.flip
+    for letter in wanted:
+        handling = PieceKeys(
+            shape=pictures[letter], copies=part.copies, rotate=part.rotate, flip=flip
+        )
+        yield part.prefix + letter, handling
+
+
+def read_piece(
+    name: str, piece: PieceKeys, keys: PackingKeys, grid: Grid, limits: Limits
+) -> Piece[Shape]:
+    rotate = keys.rotate if piece.rotate is None else piece.rotate
+    flip = next(f for f in (piece.flip, keys.flip, rotate and grid is not CUBIC) if f is not None)
+    shape = read_shape(name, piece.shape, grid, limits)
+    if shape is None:
+        where = piece.shape if node_of(piece.shape) else keys.pieces
+        raise fault(
+            where, f"piece {name} is solid, but the board is flat; give it layers, as in 3x3x3"
+        )
+    copies = read_bounds(keys.copies if piece.copies is None else piece.copies, '"copies"')
+    looks = grid.orientations(shape, grid.allowed(rotate=rotate, flip=flip))
+    return Piece(name, looks, copies, rotate, flip)
+
+
+def read_shape(name: str, drawing: Drawing, grid: Grid, limits: Limits) -> Shape | None:
+    """The cells that a picture draws; None if it has layers and the grid has not."""
+    square = grid in (SQUARE, CUBIC)
+    picture = Picture.read(drawing, name, square=square)
+    picture = picture.unspaced() if square else picture
+    if len(picture.layers) > 1 and grid is not CUBIC:
+        return None
+    _check_marks(name, picture, grid)
+    marks = marks_of(picture, limits)
+    cells = np.argwhere((marks != " ") & (marks != "."))[:, -grid.dimensions :]
+    cells[:, -1] += parity_of(picture, marks, grid, " .")
+    centres = grid.centres(cells)
+    if not (marks == ".").any() and not grid.is_connected(centres):
+        message = f'piece {name} falls apart; if that is meant, draw its gaps with "."'
+        raise SpecError(message, picture.start)
+    return grid.shape(centres)
+
+
+def _check_marks(name: str, picture: Picture, grid: Grid) -> None:
+    used = "^v" if grid is TRIANGLE else ""
+    for row in picture.rows:
+        for column, mark in enumerate(row.text):
+            if mark in " ." or mark in used:
+                continue
+            if used:
+                cure = 'draw its cells as "^" and "v"'
+                if grid is not TRIANGLE:
+                    cure = f'it uses both "{used}" and "{mark}"; use one mark, and "." for gaps'
+                raise SpecError(f"in piece {name}, {cure}", row.position(column))
+            used = mark
+    if not used:
+        message = f'piece {name} has no cell: in a piece "." is empty; draw cells with "#"'
+        raise SpecError(message, picture.start)

@@ -1,0 +1,326 @@
+"""Edge matching: cards, Wang tiles, MacMahon's squares, on any flat grid.
+
+An option lays one tile on one cell in one orientation. Each seam between two cells is a shared
+item, and the label that a tile shows there is its colour.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Literal, NamedTuple
+
+import numpy as np
+
+from puzzlec.compiler.arrays import Ints
+from puzzlec.compiler.builder import Builder
+from puzzlec.compiler.errors import listed, plural, quoted, suggestion
+from puzzlec.compiler.grids import GRIDS, TRIANGLE, Grid, Motion
+from puzzlec.compiler.kind import Data, Kind, Lowering
+from puzzlec.compiler.kinds import tiles_rules, tiles_text
+from puzzlec.compiler.kinds.tiles_labels import Match
+from puzzlec.compiler.limits import Limits
+from puzzlec.compiler.model import UNBOUNDED, Symmetry
+from puzzlec.compiler.names import Pattern, address, texts
+from puzzlec.compiler.pieces import (
+    Bounds,
+    Piece,
+    look_alike_notes,
+    motion_conventions,
+    read_bounds,
+    stock_images,
+    stocks_of,
+)
+from puzzlec.compiler.reading.boards import Address, BoardKeys, read_board, read_cell
+from puzzlec.compiler.reading.schema import Keys, about, fault, keyword
+
+#: The label towards each of the grid's steps; empty where a triangle has no side.
+Look = tuple[str, ...]
+Edges = str | list[str]
+
+
+class TileKeys(Keys):
+    edges: Annotated[Edges, about("Labels, clockwise")]
+    copies: Annotated[str | None, about("A number, a range such as 0..2, or any")] = None
+    rotate: Annotated[bool | None, about("It may be turned")] = None
+    flip: Annotated[bool | None, about("It may be turned over")] = None
+
+
+class GivenKeys(Keys):
+    at: Annotated[Address, about("The cell")]
+    tile: Annotated[str, about("The tile's name")]
+    turn: Annotated[str | None, about("Its orientation, such as b or c'")] = None
+
+
+class TilesKeys(BoardKeys, kw_only=True):
+    tiles: Annotated[
+        list[Edges | TileKeys] | dict[str, Edges | TileKeys], about("The tiles, listed or named")
+    ]
+    grid: Annotated[Literal["square", "hex", "triangle"], about("The shape of a cell")] = "square"
+    match: Annotated[str | list[list[str]], about("same, opposite, or fitting pairs")] = "same"
+    border: Annotated[str | None, about("The label of every outward edge")] = None
+    rotate: Annotated[bool, about("Tiles may be turned")] = True
+    flip: Annotated[bool, about("Tiles may be turned over")] = False
+    copies: Annotated[str, about("A number, a range such as 0..2, or any")] = "1"
+    given: Annotated[list[GivenKeys], about("Tiles that are already laid")] = []
+    interchangeable: Annotated[bool, about("Look-alike tiles are copies of one")] = False
+    wrap: Annotated[bool, about("Join opposite sides into a torus")] = False
+
+
+class Given(NamedTuple):
+    cell: int
+    tile: str
+    look: Look | None
+
+
+def moved(look: Look, grid: Grid, motion: Motion) -> Look:
+    return tuple(label for _, label in sorted(zip(grid.side_images[motion], look, strict=True)))
+
+
+def letter_of(grid: Grid, motion: Motion) -> str:
+    return "abcdef"[grid.motions.index(motion) % len(grid.steps)] + "'" * motion.mirror
+
+
+class Tiles(Kind[TilesKeys]):
+    Keys = TilesKeys
+    starter = """\
+kind: tiles
+title: Heads and tails
+board: 2x2
+# same, opposite (cat fits -cat), or a list of fitting pairs such as [[head, tail]]
+match: opposite
+tiles:                  # edges clockwise from the top
+  1: cat owl -dog -cat
+  2: dog cat -owl -owl
+  3: dog -cat -owl cat
+  4: owl dog -dog cat
+# rotate: true          # tiles may be turned
+# flip: false           # or turned over
+# border: grey          # the label of every outward edge
+# given: [{at: [0, 0], tile: 1, turn: a}]
+"""
+
+    def __init__(self, keys: TilesKeys, limits: Limits) -> None:
+        super().__init__(keys, limits)
+        self.grid = GRIDS[keys.grid]
+        self.board = read_board(keys, limits, grid=self.grid, wrap=keys.wrap)
+        listing = keys.tiles
+        named = (
+            listing if isinstance(listing, dict) else {str(n): t for n, t in enumerate(listing, 1)}
+        )
+        if not named:
+            raise fault(listing, 'there are no tiles; list them, as in "tiles: [abcd, abab]"')
+        written = {str(n): t if isinstance(t, TileKeys) else TileKeys(t) for n, t in named.items()}
+        edges = {name: self._read_edges(name, tile.edges) for name, tile in written.items()}
+        self.match = Match(keys.match, (label for labels in edges.values() for label in labels))
+        self.border = None if keys.border is None else self.match.spelling(keys.border)
+        if self.border == "":
+            raise fault(keys.border, '"border" needs a label; write one, or remove the key')
+        #: For each tile, the look that each allowed orientation gives.
+        self.turns: dict[str, dict[str, Look]] = {}
+        self.tiles = [self._read_tile(name, tile, edges[name]) for name, tile in written.items()]
+        self.givens = list(dict.fromkeys(map(self._read_given, keys.given)))
+        self.pinned = {given.tile for given in self.givens}
+        per_side = 1 if self.match.is_simple else len(self.match.labels)
+        looks = sum(len(tile.looks) for tile in self.tiles)
+        self.expect_size(len(self.board) * looks * (3 + len(self.grid.steps) * per_side))
+
+    def _read_edges(self, name: str, edges: Edges) -> list[str]:
+        wanted = 3 if self.grid is TRIANGLE else len(self.grid.steps)
+        labels = re.findall(r"[^\s,]+", edges) if isinstance(edges, str) else list(edges)
+        if len(labels) == 1:
+            labels = list(labels[0])
+        if len(labels) != wanted or not all(label.strip() for label in labels):
+            count = plural(sum(bool(label.strip()) for label in labels), "edge")
+            cure = 'list them clockwise, and quote a label that starts with "#"'
+            raise fault(edges, f"tile {name} has {count}, not {wanted}; {cure}")
+        return [" ".join(label.split()) for label in labels]
+
+    def _read_tile(self, name: str, tile: TileKeys, edges: list[str]) -> Piece[Look]:
+        rotate = self.keys.rotate if tile.rotate is None else tile.rotate
+        flip = self.keys.flip if tile.flip is None else tile.flip
+        look = tuple(map(self.match.spelling, edges))
+        if self.grid is TRIANGLE:
+            look = (look[0], "", look[1], "", look[2], "")
+        self.turns[name] = turns = {
+            letter_of(self.grid, motion): moved(look, self.grid, motion)
+            for motion in self.grid.allowed(rotate=rotate, flip=flip)
+        }
+        copies = read_bounds(self.keys.copies if tile.copies is None else tile.copies, '"copies"')
+        return Piece(name, tuple(dict.fromkeys(turns.values())), copies, rotate, flip)
+
+    def _read_given(self, given: GivenKeys) -> Given:
+        cell = read_cell(given.at, self.board)
+        if given.tile not in self.turns:
+            cure = suggestion(given.tile, self.turns)
+            raise fault(given.tile, f"there is no tile {quoted(given.tile)}; {cure}")
+        if given.turn is None:
+            return Given(cell, str(given.tile), None)
+        sides = self.grid.sides(self.board.centres)[cell].tolist()
+        turns = {
+            t: look for t, look in self.turns[given.tile].items() if [*map(bool, look)] == sides
+        }
+        turn = given.turn.replace("’", "'") if "’" in given.turn else given.turn
+        return Given(cell, str(given.tile), turns[keyword(turn, [*turns], "a way it can lie here")])
+
+    def lower(self, *, merged: bool = False) -> Lowering:
+        return _Lowerer(self, merged or self.keys.interchangeable).lowering()
+
+    def judge(self, solution: Data) -> str | None:
+        return tiles_rules.judge(self, solution)
+
+    def show(self, solution: Data) -> str:
+        return tiles_text.show(self.board, solution)
+
+    def conventions(self) -> list[str]:
+        border = [] if self.border is None else [f"outward edges show {self.border}"]
+        alike = ["look-alike tiles are interchangeable"] * self.keys.interchangeable
+        rules = [*motion_conventions(self.tiles, "tile"), self.match.convention, *border, *alike]
+        return rules + ["on a torus"] * self.keys.wrap
+
+    def notes(self) -> list[str]:
+        notes = (
+            [] if self.keys.interchangeable else look_alike_notes(self.tiles, self.pinned, "tile")
+        )
+        total = Bounds.sum((tile.copies, 1) for tile in self.tiles)
+        if not total.allows(len(self.board)):
+            notes.append(
+                f"the board has {plural(len(self.board), 'cell')}, but there are {total} tiles"
+            )
+        if lonely := [label for label in self.match.lonely() if label != self.border]:
+            notes.append(f"no label fits {listed(map(quoted, lonely), 'or')}")
+        if self.border is not None and self.border not in self.match.labels:
+            notes.append(f"no tile shows the border label {quoted(self.border)}")
+        return notes
+
+
+class _Lowerer:
+    def __init__(self, puzzle: Tiles, merged: bool) -> None:
+        self.puzzle, self.board, self.grid = puzzle, puzzle.board, puzzle.grid
+        self.build = Builder()
+        self.stocks = stocks_of(puzzle.tiles, puzzle.pinned, merged=merged)
+        #: A face is a stock in one of its looks.
+        self.faces = [(n, look) for n, stock in enumerate(self.stocks) for look in stock.looks]
+        self.label = {label: n for n, label in enumerate(puzzle.match.labels)} | {"": -1}
+        shown = [[self.label[label] for label in look] for _, look in self.faces]
+        self.shown = np.array(shown, np.int64).reshape(-1, len(self.grid.steps))
+        sides = self.grid.sides(self.board.centres)
+        self.across = np.where(sides, self.board.neighbours(self.grid.steps), -1)
+        self.outward = sides & (self.across < 0)
+        fits = (sides[:, None] == (self.shown >= 0)).all(axis=2)
+        if puzzle.border is not None:
+            is_border = self.shown == self.label.get(puzzle.border, -2)
+            fits &= (is_border | ~self.outward[:, None]).all(axis=2)
+        self.cell, self.face = np.nonzero(fits)
+        self.stock = np.array([n for n, _ in self.faces], np.int64)[self.face]
+
+    def _turn(self, name: str, look: Look) -> str:
+        return next(turn for turn, shown in self.puzzle.turns[name].items() if shown == look)
+
+    def lowering(self) -> Lowering:
+        build, cells = self.build, self.board.cells
+        faces = texts(
+            self.stocks[n].name + self._turn(self.stocks[n].name, look) for n, look in self.faces
+        )
+        options = build.options(Pattern("{} at {}", faces[self.face], cells[self.cell]))
+        cell_items = build.items("cell", Pattern("cell {}", cells))
+        build.cover(options, cell_items[self.cell])
+        lo, hi = ([stock.copies[end] for stock in self.stocks] for end in (0, 1))
+        names = [f"tile {stock.name}" for stock in self.stocks]
+        build.cover(options, build.items("piece", names, lo, hi)[self.stock])
+        self._match_seams()
+        self._ration_the_border()
+        givens = self._place_givens()
+        for name, order in self.board.sweeps():
+            build.decide(name, givens, cell_items[order])
+        return Lowering(build.build(), self._decode, self._symmetries)
+
+    def _match_seams(self) -> None:
+        half = len(self.grid.steps) // 2
+        cell, side = np.nonzero(self.across[:, :half] >= 0)
+        other = self.across[cell, side]
+        seam = np.full(self.across.shape, -1)
+        seam[cell, side] = seam[other, side + half] = np.arange(len(cell))
+        options, sides = np.nonzero(seam[self.cell] >= 0)
+        seams, near = seam[self.cell[options], sides], sides < half
+        labels = self.shown[self.face[options], sides]
+        ends = self.board.cells[cell], self.board.cells[other]
+        match = self.puzzle.match
+        if match.is_simple:
+            shared = self.build.shared(Pattern("the seam {}-{}", *ends))
+            own, sought = map(np.array, match.colours())
+            self.build.colour(options, shared[seams], np.where(near, own[labels], sought[labels]))
+            return
+        for number, label in enumerate(match.labels):
+            misfit = np.array([other not in match.partners[label] for other in match.labels])
+            these, those = near & (labels == number), ~near & misfit[labels]
+            names = Pattern("{} at the seam {}-{}", [label] * len(cell), *ends)
+            self.build.exclude(
+                names, (options[these], seams[these]), (options[those], seams[those])
+            )
+
+    def _ration_the_border(self) -> None:
+        """Border labels that the rim needs are not left for the inside."""
+        border = self.puzzle.border
+        if border not in self.puzzle.match.labels:
+            return
+        supply = Bounds.sum(
+            (stock.copies, stock.looks[0].count(border)) for stock in self.stocks
+        ).hi
+        inward = (self.shown[self.face] == self.label[border]) & ~self.outward[self.cell]
+        spent = inward.sum(axis=1)
+        if supply < UNBOUNDED and spent.any():
+            spare = max(0, supply - int(self.outward.sum()))
+            item = self.build.items("spare", ["spare border labels"], 0, spare, implied=True)
+            self.build.cover(np.flatnonzero(spent), item, spent[spent > 0])
+
+    def _place_givens(self) -> Ints:
+        givens = self.puzzle.givens
+        names = [f"the given tile {g.tile} at {address(self.board.cells[g.cell])}" for g in givens]
+        items = self.build.items("given", names)
+        for item, given in zip(items, givens, strict=True):
+            faces = [
+                face
+                for face, (n, look) in enumerate(self.faces)
+                if self.stocks[n].name == given.tile and given.look in (None, look)
+            ]
+            self.build.cover(
+                np.flatnonzero((self.cell == given.cell) & np.isin(self.face, faces)), item
+            )
+        return items
+
+    def _decode(self, chosen: Sequence[int]) -> Data:
+        laid: dict[int, list[tuple[list[int], Look]]] = defaultdict(list)
+        options = list(chosen)
+        places, faces = self.board.cells[self.cell[options]].tolist(), self.face[options].tolist()
+        for at, face in zip(places, faces, strict=True):
+            laid[self.faces[face][0]].append((at, self.faces[face][1]))
+        solution = [
+            {
+                "at": at,
+                "tile": tile.name,
+                "turn": self._turn(tile.name, look),
+                "edges": [label for label in look if label],
+            }
+            for n, copies in laid.items()
+            for (at, look), tile in zip(copies, self.stocks[n].deal(len(copies)), strict=False)
+        ]
+        return sorted(solution, key=lambda tile: tile["at"])
+
+    def _symmetries(self) -> Iterator[Symmetry]:
+        face_number = {face: n for n, face in enumerate(self.faces)}
+        option = np.full((len(self.board), len(self.faces)), -1)
+        option[self.cell, self.face] = np.arange(len(self.cell))
+        for motion, image in self.board.symmetries():
+            turned = {look: moved(look, self.grid, motion) for _, look in self.faces}
+            stocks = stock_images(self.stocks, turned.__getitem__)
+            givens = {
+                Given(int(image[cell]), tile, look and moved(look, self.grid, motion))
+                for cell, tile, look in self.puzzle.givens
+            }
+            if stocks is not None and givens == set(self.puzzle.givens):
+                faces = np.array(
+                    [face_number[stocks[n], turned[look]] for n, look in self.faces], int
+                )
+                yield Symmetry(
+                    motion.name, motion.mirror, option[image[self.cell], faces[self.face]]
+                )

@@ -1,0 +1,65 @@
+"""Which edge labels fit which."""
+
+from collections.abc import Iterable
+
+from puzzlec.compiler.reading.schema import fault, keyword
+
+
+class Match:
+    """The key `match`, applied to the labels that the tiles show."""
+
+    def __init__(self, written: str | list[list[str]], shown: Iterable[str]) -> None:
+        self._shown = dict.fromkeys(shown)
+        self.pairs: list[tuple[str, str]] = []
+        if isinstance(written, str):
+            self.rule = keyword(written, ["same", "opposite"], "a way to match")
+        else:
+            self.rule = "pairs"
+            for pair in written:
+                if len(pair) != 2:
+                    raise fault(pair, "a fitting pair has two labels; write [head, tail]")
+                self.pairs.append((str(pair[0]), str(pair[1])))
+        self.labels = list(dict.fromkeys(map(self.spelling, self._shown)))
+        self.partners: dict[str, set[str]] = {label: set() for label in self.labels}
+        for one, other in self._fitting():
+            if one in self.partners and other in self.partners:
+                self.partners[one].add(other)
+                self.partners[other].add(one)
+
+    def spelling(self, label: str) -> str:
+        """Among opposites, `+cat` and `cat` are one label."""
+        bare = label.removeprefix("+")
+        same = self.rule == "opposite" and len(bare) > 1 and bare[0] not in "+-"
+        return bare if same and bare in self._shown else str(label)
+
+    def _fitting(self) -> Iterable[tuple[str, str]]:
+        yield from self.pairs
+        for label in self.labels:
+            if self.rule == "same":
+                yield label, label
+            elif self.rule == "opposite" and not label.startswith("-"):
+                yield label, "-" + label.removeprefix("+")
+                if len(label) == 1 and label != label.swapcase():
+                    yield label, label.swapcase()
+
+    @property
+    def convention(self) -> str:
+        return {"same": "equal labels fit", "opposite": "opposite labels fit"}.get(
+            self.rule, "the listed pairs of labels fit"
+        )
+
+    @property
+    def is_simple(self) -> bool:
+        """Any two labels fit the same others or none of the same, so one colour a seam will do."""
+        sets = {frozenset(partners) for partners in self.partners.values()}
+        return sum(map(len, sets)) == len(frozenset().union(*sets))
+
+    def colours(self) -> tuple[list[int], list[int]]:
+        """A colour for each label on the near side of a seam, and one for the far side."""
+        numbers: dict[frozenset[str], int] = {}
+        near = [numbers.setdefault(frozenset(p), len(numbers)) for p in self.partners.values()]
+        far = {label: number for partners, number in numbers.items() for label in partners}
+        return near, [far.get(label, len(numbers)) for label in self.labels]
+
+    def lonely(self) -> list[str]:
+        return [label for label, partners in self.partners.items() if not partners]

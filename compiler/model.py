@@ -1,0 +1,193 @@
+"""The one model that every kind lowers to and every backend solves.
+
+It is exact cover with colours and multiplicities (Knuth, TAOCP 7.2.2.1). A solution is a set of
+options such that
+
+- each *item* is covered between `lo` and `hi` times, counting weights;
+- the options agree on the colour of each *shared item*;
+- if the model has `edges`, those of the chosen options form one cycle.
+
+Four queens has an option for each cell. The option "queen at (1,3)" covers the items "row 1",
+"column 3" and two diagonals.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from puzzlec.compiler.arrays import Bools, Ints, Sparse, totals
+from puzzlec.compiler.names import NameBlock, Names
+
+UNBOUNDED = 1 << 40
+
+
+class Family(NamedTuple):
+    """Items of one sort, such as the rows. Counting arguments compare two families."""
+
+    name: str
+    items: range
+    implied: bool = False  # follows from the rest: it prunes, and may be ignored
+
+
+class Sweep(NamedTuple):
+    """An order of decisions: items covered at most once, of which every option covers one."""
+
+    name: str
+    items: Ints
+
+
+class Symmetry(NamedTuple):
+    """A permutation of the options that carries solutions to solutions."""
+
+    name: str
+    mirror: bool
+    image: Ints
+
+
+class Extreme(NamedTuple):
+    """An item to be covered as often, or as seldom, as can be."""
+
+    item: int
+    most: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """Options, items and shared items are numbered from 0. Nothing may change its arrays."""
+
+    lo: Ints
+    hi: Ints
+    covers: Sparse  # for each option: (item, weight)
+    colours: Sparse  # for each option: (shared item, colour)
+    edges: Sparse | None  # for each option: (node, node); a node is an item covered twice
+    families: tuple[Family, ...]
+    sweeps: tuple[Sweep, ...]  # the first is the textbook order
+    item_names: Names
+    shared_names: Names
+    option_names: Names  # by the numbers of the lowering, as in `origin`
+    origin: Ints  # each option's number before any pass
+    symmetries: tuple[Symmetry, ...] = ()  # a group, the identity first; or none
+    extreme: Extreme | None = None  # settled before any backend sees the model
+
+    @property
+    def n_options(self) -> int:
+        return len(self.covers)
+
+    @property
+    def n_items(self) -> int:
+        return len(self.lo)
+
+    @property
+    def n_shared(self) -> int:
+        return len(self.shared_names)
+
+    @property
+    def size(self) -> int:
+        """The number of entries."""
+        return len(self.covers.column) + len(self.colours.column)
+
+    @property
+    def decisions(self) -> Ints:
+        """The items that the textbook search decides, in its order."""
+        return self.sweeps[0].items
+
+    @cached_property
+    def coverers(self) -> Sparse:
+        """For each item: (option, weight)."""
+        return self.covers.transposed(self.n_items)
+
+    @cached_property
+    def colourers(self) -> Sparse:
+        """For each shared item: (option, colour)."""
+        return self.colours.transposed(self.n_shared)
+
+    @cached_property
+    def supply(self) -> Ints:
+        """How often each item would be covered if every option were chosen."""
+        return totals(self.covers.column, self.n_items, self.covers.value)
+
+    def name(self, option: int) -> str:
+        return self.option_names[int(self.origin[option])]
+
+    def family(self, name: str) -> list[int]:
+        return [item for family in self.families if family.name == name for item in family.items]
+
+    def owners(self, decisions: Ints) -> Ints:
+        """For each option, the place in `decisions` of the first one that it covers."""
+        place = np.full(self.n_items, len(decisions))
+        place[decisions] = np.arange(len(decisions))
+        if not self.n_options:
+            return place[:0]
+        return np.minimum.reduceat(place[self.covers.column], self.covers.start[:-1])
+
+    def keeping(self, live: Bools) -> "Model":
+        """With only the live options. The symmetries stay if they respect the choice."""
+        if live.all():
+            return self
+        kept = np.flatnonzero(live)
+        number = np.cumsum(live) - 1
+        respected = all(live[symmetry.image[kept]].all() for symmetry in self.symmetries)
+        return replace(
+            self,
+            covers=self.covers.take(kept),
+            colours=self.colours.take(kept),
+            edges=None if self.edges is None else self.edges.take(kept),
+            origin=self.origin[kept],
+            symmetries=tuple(
+                symmetry._replace(image=number[symmetry.image[kept]])
+                for symmetry in (self.symmetries if respected else ())
+            ),
+        )
+
+    def bounded(self, item: int, lo: int, hi: int) -> "Model":
+        """With new bounds on one item."""
+        new_lo, new_hi = self.lo.copy(), self.hi.copy()
+        new_lo[item], new_hi[item] = lo, hi
+        return replace(self, lo=new_lo, hi=new_hi)
+
+    def without(self, items: Iterable[int]) -> "Model":
+        """With no demands on these items. None may be a decision or a node."""
+        gone = np.zeros(self.n_items, bool)
+        gone[list(items)] = True
+        if not gone.any():
+            return self
+        return replace(
+            self,
+            lo=np.where(gone, 0, self.lo),
+            hi=np.where(gone, UNBOUNDED, self.hi),
+            covers=self.covers.keep(~gone[self.covers.column]),
+        )
+
+    def essential(self) -> "Model":
+        """Without the items that only prune."""
+        return self.without(i for family in self.families if family.implied for i in family.items)
+
+    def requiring(self, names: NameBlock, options: Ints) -> "Model":
+        """With one more exactly-once item for each name, covered by the option beside it."""
+        new = range(self.n_items, self.n_items + len(names))
+        ones = np.ones(len(names), np.int64)
+        covers = Sparse.of(
+            self.n_options,
+            np.concatenate([self.covers.row, options]),
+            np.concatenate([self.covers.column, np.array(new[: len(options)], np.int64)]),
+            np.concatenate([self.covers.value, ones[: len(options)]]),
+        )
+        return replace(
+            self,
+            lo=np.concatenate([self.lo, ones]),
+            hi=np.concatenate([self.hi, ones]),
+            covers=covers,
+            families=(*self.families, Family("required", new)),
+            item_names=self.item_names.plus(names),
+            symmetries=(),
+        )
+
+
+def bounds_text(lo: int, hi: int) -> str:
+    """Bounds as a spec writes them."""
+    if hi >= UNBOUNDED:
+        return f"{lo}..any" if lo else "any"
+    return str(lo) if lo == hi else f"{lo}..{hi}"

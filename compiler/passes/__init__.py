@@ -1,0 +1,1 @@
+"""Functions from a model to a better model, or to cubes. Every backend gains from them."""

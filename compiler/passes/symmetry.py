@@ -1,0 +1,160 @@
+"""Uses a model's symmetries: to search less, and to count or list solutions up to symmetry."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from math import prod
+
+import numpy as np
+
+from puzzlec.compiler.arrays import Bools, Ints, Sparse, totals
+from puzzlec.compiler.builder import Entries
+from puzzlec.compiler.model import Model, Symmetry
+from puzzlec.compiler.passes.cubes import WHOLE, Cube
+
+
+def subgroup(model: Model, name: str) -> Model:
+    """With only the symmetries that a spec's key `symmetry` merges."""
+    kept = [s for s in model.symmetries if name == "full" or not s.mirror]
+    return replace(model, symmetries=tuple(kept[:1] if name == "none" else kept))
+
+
+def fixed_models(model: Model) -> Iterator[tuple[str, int, Model]]:
+    """The terms of Burnside's lemma: the classes number sum(times * count) / sum(times).
+
+    Each is a symmetry's name, how many symmetries have its orbits, and a model of the
+    solutions that it leaves alone. The first is the model itself.
+    """
+    terms: dict[bytes, tuple[str, int, Ints]] = {}
+    for symmetry in model.symmetries or [Symmetry("identity", False, np.arange(model.n_options))]:
+        leaders = _leaders(symmetry.image)
+        name, times, _ = terms.get(leaders.tobytes(), (symmetry.name, 0, leaders))
+        terms[leaders.tobytes()] = name, times + 1, leaders
+    for index, (name, times, leaders) in enumerate(terms.values()):
+        yield name, times, _merged(model, leaders) if index else model
+
+
+def _leaders(image: Ints) -> Ints:
+    """The least option in each option's orbit."""
+    leaders = np.arange(len(image))
+    while not np.array_equal(leaders, leaders[image]):
+        leaders = np.minimum(leaders, leaders[image])
+    return leaders
+
+
+def _merged(model: Model, leaders: Ints) -> Model:
+    """One option for each orbit, since a symmetric solution has all of an orbit or none."""
+    first, orbit = np.unique(leaders, return_inverse=True)
+    covers, colours, edges = Entries(), Entries(), model.edges
+    covers.add(orbit[model.covers.row], model.covers.column, model.covers.value)
+    colours.add(orbit[model.colours.row], model.colours.column, model.colours.value)
+    agreed, torn = colours.agreed(len(first))
+    if edges is not None:
+        edges = Sparse.of(len(first), orbit[edges.row], edges.column, edges.value)
+    summed = covers.summed(len(first))
+    merged = replace(
+        model, covers=summed, colours=agreed, edges=edges, origin=model.origin[first], symmetries=()
+    )
+    overfull = summed.row[summed.value > model.hi[summed.column]]
+    return merged.keeping(totals(np.concatenate([torn, overfull]), len(first)) == 0)
+
+
+def least_image(model: Model, solution: Sequence[int]) -> tuple[int, ...]:
+    """The one solution that stands for this one's whole class."""
+    options = np.array(solution, np.int64)
+    images = (tuple(sorted(s.image[options].tolist())) for s in model.symmetries)
+    return min(images, default=tuple(sorted(solution)))
+
+
+def with_images(model: Model, cube: Cube, solution: Sequence[int]) -> Iterator[Sequence[int]]:
+    """A solution of a cube, and the others that it stands for."""
+    yield solution
+    for index in cube.images:
+        yield model.symmetries[index].image[list(solution)].tolist()
+
+
+def orbit_cubes(model: Model, item: int, most: int = 1 << 20) -> list[Cube] | None:
+    """Cubes that hold all the solutions, with their images; None if that takes over `most` tries.
+
+    A solution has exactly one option of an exactly-once item, and one of each image of that
+    item: a queen on each side of the board. The symmetries permute the ways of choosing those,
+    so one way from each orbit is enough.
+    """
+    images = np.array([symmetry.image for symmetry in model.symmetries])
+    groups = np.unique(np.sort(images[:, model.coverers.columns(item)], axis=1), axis=0)
+    if prod(map(len, groups)) > most:
+        return None
+    ways = np.sort(_choices(model, groups), axis=1)
+    if not len(ways):
+        return []
+    # An option in two groups stands twice in a way, and so does its image.
+    moved = np.sort(images[:, ways], axis=2)
+    members = np.unique(groups)
+    codes = np.zeros(moved.shape[:2], np.int64 if len(members) ** len(groups) < 1 << 62 else object)
+    for column in np.moveaxis(np.searchsorted(members, moved), 2, 0):
+        codes = codes * len(members) + column
+    least = np.flatnonzero(codes[0] == codes.min(axis=0))
+    codes = codes[:, least]
+    is_new = np.array([(codes[:index] != row).all(axis=0) for index, row in enumerate(codes)])
+    return [
+        Cube(
+            tuple(dict.fromkeys(way)),
+            (),
+            tuple(index for index, new in enumerate(flags) if new)[1:],
+        )
+        for way, flags in zip(ways[least].tolist(), is_new.T.tolist(), strict=True)
+    ]
+
+
+def _choices(model: Model, groups: Ints) -> Ints:
+    """Each way to take one option of every group, less some that hold no solution."""
+    if len(groups) == 1:
+        return groups.T
+    members, groups = np.unique(groups), np.searchsorted(np.unique(groups), groups)
+    fit = _compatible(model, members, groups)
+    ways = np.zeros((1, 0), np.int64)
+    for group in groups:
+        way, option = np.nonzero(fit[:, group][ways].all(axis=1))
+        ways = np.column_stack([ways[way], group[option]])
+    return members[ways]
+
+
+def _compatible(model: Model, members: Ints, groups: Iterable[Ints]) -> Bools:
+    """For two of these options, whether they may be together. Symmetries respect the answer."""
+    covers = model.covers.take(members)
+    single = model.hi[covers.column] == 1
+    items, column = np.unique(covers.column[single], return_inverse=True)
+    incidence = np.zeros((len(members), len(items)), np.float32)
+    incidence[covers.row[single], column] = 1
+    clash = incidence @ incidence.T > 0
+    for group in groups:
+        clash[np.ix_(group, group)] = True
+    for symmetry in model.symmetries:
+        image = np.searchsorted(members, symmetry.image[members])
+        clash |= clash[np.ix_(image, image)]
+    fit: Bools = ~clash | np.eye(len(members), dtype=bool)
+    return fit
+
+
+def fixed_items(model: Model) -> list[int]:
+    """The exactly-once items whose options the symmetries permute, the fewest options first."""
+    exact = (model.lo == 1) & (model.hi == 1) & (model.supply > 1)
+    # Two sets with equal sums of random numbers are all but surely equal; if they are not,
+    # `orbit_cubes` is still right.
+    salt = (np.arange(1, model.n_options + 1) ** 3 * 2654435761 % 1000003).astype(np.float64)
+    sums = [
+        totals(model.covers.column, model.n_items, salt[symmetry.image][model.covers.row])
+        for symmetry in model.symmetries
+    ]
+    items = np.flatnonzero(exact & np.equal(sums, sums[:1]).all(axis=0))
+    return [int(item) for item in items[np.argsort(model.supply[items], kind="stable")]]
+
+
+def symmetric_cubes(model: Model, most: int = 64) -> list[Cube]:
+    """A few cubes that spare a backend the mirror images of its own work."""
+    if len(model.symmetries) > 1:
+        exact = [i for i in model.decisions[:50].tolist() if model.lo[i] == 1 < model.supply[i]]
+        for item in [*fixed_items(model)[:1], *exact[:1]]:
+            cubes = orbit_cubes(model, item, 100 * most)
+            if cubes is not None and len(cubes) <= most and any(cube.images for cube in cubes):
+                return cubes
+    return [WHOLE]

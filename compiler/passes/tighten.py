@@ -1,0 +1,144 @@
+"""Drops options that are in no solution, and narrows bounds. The solutions stay the same.
+
+Eight queens in eight columns must use every column, so each becomes exactly-once. A given queen
+then kills the options that it attacks, which may leave some row with one option, and so on.
+"""
+
+from dataclasses import replace
+from itertools import permutations
+
+import numpy as np
+
+from puzzlec.compiler.arrays import Bools, Ints, totals
+from puzzlec.compiler.model import Family, Model
+from puzzlec.compiler.passes.blocks import stranded_edges
+
+_ROUNDS = 25  # stopping early is sound, and keeps the pass linear
+
+
+class _Unsolvable(Exception):
+    pass
+
+
+def tighten(model: Model) -> Model:
+    try:
+        for turn in range(_ROUNDS):
+            model = _balanced(model)
+            forced, dead = _by_bounds(model)
+            dead |= _by_colours(model, forced)
+            if turn < 2:
+                dead |= stranded_edges(model, forced)
+            for symmetry in model.symmetries:  # an image of a dead option is dead too
+                dead[symmetry.image[dead]] = True
+            if not dead.any():
+                break
+            model = model.keeping(~dead)
+    except _Unsolvable:
+        empty = model.keeping(np.zeros(model.n_options, bool))
+        return empty.requiring(["a contradiction"], np.zeros(0, np.int64))
+    return _without_idle_items(model)
+
+
+def _by_bounds(model: Model) -> tuple[Bools, Bools]:
+    """The options that some item cannot do without, and those that no longer fit beside them."""
+    option, item, weight = model.covers.row, model.covers.column, model.covers.value
+    forced, dead = np.zeros((2, model.n_options), bool)
+    forced[option[(model.supply - model.lo)[item] < weight]] = True
+    taken = forced[option]
+    room = model.hi - totals(item[taken], model.n_items, weight[taken])
+    if (model.supply < model.lo).any() or (room < 0).any():
+        raise _Unsolvable
+    dead[option[(weight > room[item]) & ~taken]] = True
+    return forced, dead
+
+
+def _by_colours(model: Model, forced: Bools) -> Bools:
+    """If every choice for a decision colours a shared item, only their colours are possible."""
+    dead = np.zeros(model.n_options, bool)
+    option, shared, colour = model.colours.row, model.colours.column, model.colours.value
+    if not len(option):
+        return dead
+    owner = model.owners(model.decisions)
+    owned = totals(owner, len(model.decisions))
+    certain = (model.lo[model.decisions] > 0) & (owned == model.supply[model.decisions])
+    group = np.where(forced, len(owned) + np.arange(model.n_options), owner)
+    sizes = np.concatenate([np.where(certain, owned, -1), np.ones(model.n_options, np.int64)])
+    _, pair, uses = np.unique(
+        group[option] * model.n_shared + shared, return_inverse=True, return_counts=True
+    )
+    binding = uses[pair] == sizes[group[option]]
+    hues, hue = np.unique(shared.astype(np.int64) << 32 | colour, return_inverse=True)
+    binders = np.zeros(len(uses), np.int64)
+    binders[pair[binding]] = shared[binding] + 1
+    offers = np.unique(pair[binding] * len(hues) + hue[binding]) % len(hues)
+    offered = totals(offers, len(hues))[hue] == totals(binders, model.n_shared + 1)[shared + 1]
+    dead[option[~offered]] = True
+    return dead
+
+
+def _entries(model: Model, family: Family) -> tuple[Ints, Ints, Ints]:
+    covers = model.covers
+    inside = (covers.column >= family.items.start) & (covers.column < family.items.stop)
+    return covers.row[inside], covers.column[inside] - family.items.start, covers.value[inside]
+
+
+def _equations(model: Model) -> list[tuple[slice, slice, Ints]]:
+    """Counting arguments (A, B, sizes): the cover of all of A is that of B, weighed by sizes.
+
+    The cells covered are the pieces used, weighed by their areas.
+    """
+    loads, members = {}, {}
+    for family in model.families:
+        if family.items and not family.implied and model.n_options:
+            option, item, weight = _entries(model, family)
+            load = totals(option, model.n_options, weight)
+            if load.all():
+                loads[family] = load
+                if load.max() == 1:
+                    members[family] = item
+    equations = []
+    for one, other in permutations(loads, 2):
+        if other in members:
+            sizes = np.zeros(len(other.items), np.int64)
+            sizes[members[other]] = loads[one]
+            if np.array_equal(sizes[members[other]], loads[one]):
+                spans = (slice(family.items.start, family.items.stop) for family in (one, other))
+                equations.append((next(spans), next(spans), sizes))
+    return equations
+
+
+def _balanced(model: Model) -> Model:
+    """Where one side of an equation can only just reach the other, both are pinned."""
+    lo, hi = model.lo.copy(), model.hi.copy()
+    for a, b, sizes in _equations(model):
+        most = np.minimum(hi, model.supply)
+        for full, bare, slack in (
+            (a, b, most[a].sum() - lo[b] @ sizes),
+            (b, a, most[b] @ sizes - lo[a].sum()),
+        ):
+            if slack < 0 or (most < lo).any():
+                raise _Unsolvable
+            if slack == 0:
+                lo[full], hi[bare] = most[full], lo[bare]
+                break
+    if np.array_equal(lo, model.lo) and np.array_equal(hi, model.hi):
+        return model
+    return replace(model, lo=lo, hi=hi)
+
+
+def _without_idle_items(model: Model) -> Model:
+    """Without items that can never be broken, and totals that the other items settle."""
+    idle = (model.lo == 0) & (model.hi >= model.supply)
+    exact = model.lo == np.minimum(model.hi, model.supply)
+    for a, b, sizes in _equations(model):
+        used = np.flatnonzero(sizes) + b.start
+        if len(used) == 1 and exact[a].all() and model.supply[a].astype(bool).sum() > 1:
+            times, left = divmod(int(model.lo[a].sum()), int(sizes.max()))
+            idle[used] |= not left and model.lo[used[0]] <= times <= model.hi[used[0]]
+    for sweep in model.sweeps:
+        idle[sweep.items] = False
+    if model.edges is not None:
+        idle[model.edges.column] = idle[model.edges.value] = False
+    if model.extreme is not None:
+        idle[model.extreme.item] = False
+    return model.without(np.flatnonzero(idle))

@@ -1,0 +1,31 @@
+"""Kinds and backends register through entry points, the built-in ones too."""
+
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+from typing import Any
+
+from puzzlec.compiler.errors import UsageError
+
+
+@cache
+def _installed() -> tuple[EntryPoint, ...]:
+    everything = entry_points()
+    return tuple(
+        point
+        for group in sorted(everything.groups)
+        if group.startswith("puzzlec.")
+        for point in everything.select(group=group)
+    )
+
+
+def registered(group: str) -> dict[str, EntryPoint]:
+    """The plug-ins of `kinds` or `backends`, by name. None is imported yet."""
+    points = (point for point in _installed() if point.group == f"puzzlec.{group}")
+    return {point.name.casefold(): point for point in sorted(points, key=lambda p: p.name)}
+
+
+def load(point: EntryPoint) -> Any:
+    try:
+        return point.load()
+    except (ImportError, AttributeError) as error:
+        raise UsageError(f"the plug-in {point.name} ({point.value}) is broken: {error}") from error

@@ -1,0 +1,1 @@
+"""From YAML text to typed keys and pictures, keeping every position."""

@@ -1,0 +1,181 @@
+"""Types a document by the keys that a kind declares.
+
+A kind lists its keys as a `msgspec.Struct`. The same class validates specs here and gives
+editors their JSON Schema. Text, lists and mappings come back as subclasses that remember their
+node, so that `fault(value, ...)` can point at any of them later.
+"""
+
+import re
+from functools import cache
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
+
+import msgspec
+
+from puzzlec.compiler.errors import Position, SpecError, listed, quoted, suggestion
+from puzzlec.compiler.reading.document import Node
+
+T = TypeVar("T")
+LARGEST = 10**9
+_BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_SHAPE_WORDS = {"scalar": "a single value", "list": "a list", "mapping": "a mapping"}
+
+
+class Keys(msgspec.Struct, kw_only=True, forbid_unknown_fields=True, dict=True):
+    """A mapping with known keys."""
+
+
+def about(description: str) -> msgspec.Meta:
+    """A key's line of help, for `Annotated`."""
+    return msgspec.Meta(description=description)
+
+
+class _Text(str):
+    node: Node
+
+
+class _List(list[Any]):
+    node: Node
+
+
+class _Mapping(dict[str, Any]):
+    node: Node
+
+
+def node_of(value: object) -> Node | None:
+    node = value if isinstance(value, Node) else getattr(value, "node", None)
+    return node if isinstance(node, Node) else None
+
+
+def position_of(value: object, key: str | None = None) -> Position | None:
+    """Where a value was written, or its entry `key` if it has one."""
+    node = node_of(value)
+    if node is not None and key is not None:
+        node = node.get(key) or node
+    return node.start if node else None
+
+
+def fault(value: object, message: str, key: str | None = None) -> SpecError:
+    """An error that points at a value from the spec."""
+    return SpecError(message, position_of(value, key))
+
+
+def number(text: str, what: str, largest: int | None = LARGEST) -> int:
+    if not re.fullmatch(r"[0-9]{1,4000}", text.strip()):
+        raise fault(text, f"{what} must be a whole number, 0 or more, not {quoted(text)}")
+    if largest is not None and int(text) > largest:
+        raise fault(text, f"{what} is too big; the most is {largest:,}")
+    return int(text)
+
+
+def keyword(text: str, known: list[str], what: str) -> str:
+    """One of the known words, typed in any case."""
+    word = " ".join(text.split()).casefold()
+    if word not in known:
+        raise fault(text, f"{quoted(text)} is not {what}; {suggestion(word, known)}")
+    return word
+
+
+def read(node: Node, wanted: type[T], what: str = "the spec") -> T:
+    value: T = _read(node, wanted, what)
+    return value
+
+
+def _read(node: Node, wanted: Any, what: str) -> Any:
+    if wanted is Any:
+        return _plain(node)
+    choices = _choices(wanted)
+    if node.shape not in choices:
+        shapes = listed((_SHAPE_WORDS[shape] for shape in choices), "or")
+        found = "nothing" if node.shape == "scalar" and not node.text else _SHAPE_WORDS[node.shape]
+        raise fault(node, f"{what} must be {shapes}, but {found} is written here")
+    chosen = choices[node.shape]
+    if node.shape == "scalar":
+        return _scalar(node, chosen, what)
+    value: Any
+    if node.shape == "list":
+        (entry,) = get_args(chosen)
+        value = _List(_read(child, entry, f"an entry of {what}") for child in node.children)
+    elif get_origin(chosen) is dict:
+        entry = get_args(chosen)[1]
+        value = _Mapping((key, _read(child, entry, quoted(key))) for key, child in _entries(node))
+    else:
+        value = _keys(node, chosen, what)
+    value.node = node
+    return value
+
+
+@cache
+def _choices(wanted: Any) -> dict[str, Any]:
+    """The member of a union that takes each shape of node."""
+    origin = get_origin(wanted)
+    if origin is Annotated:
+        return _choices(get_args(wanted)[0])
+    if origin in (Union, UnionType):
+        members = [member for member in get_args(wanted) if member is not NoneType]
+        return {shape: kind for member in members for shape, kind in _choices(member).items()}
+    if origin is list:
+        return {"list": wanted}
+    if origin is dict or (isinstance(wanted, type) and issubclass(wanted, Keys)):
+        return {"mapping": wanted}
+    return {"scalar": wanted}
+
+
+def _text(node: Node) -> _Text:
+    text = _Text(node.text)
+    text.node = node
+    return text
+
+
+def _scalar(node: Node, wanted: Any, what: str) -> Any:
+    text = _text(node)
+    if wanted is bool:
+        if text.casefold() not in _BOOLEANS:
+            raise fault(node, f"{what} must be true or false, not {quoted(text)}")
+        return _BOOLEANS[text.casefold()]
+    if wanted is int:
+        return number(text, what)
+    if get_origin(wanted) is Literal:
+        return keyword(text, list(get_args(wanted)), f"a value of {what}")
+    return text
+
+
+def _entries(node: Node, *, fold: bool = False) -> list[tuple[_Text, Node]]:
+    seen: dict[str, Node] = {}
+    for key, _ in node.pairs():
+        if key.shape != "scalar" or not key.text.strip() or "\n" in key.text:
+            raise fault(key, "a key must be a name on one line; quote it if it has punctuation")
+        name = key.text.casefold() if fold else key.text
+        if name in seen:
+            raise fault(
+                key,
+                f"{quoted(key.text)} is defined twice, on lines {seen[name].start.line + 1} and "
+                f"{key.start.line + 1}; remove or rename one",
+            )
+        seen[name] = key
+    return [(_text(key), value) for key, value in node.pairs()]
+
+
+def _keys(node: Node, wanted: type[Keys], what: str) -> Keys:
+    fields = _fields(wanted)
+    values = {}
+    for key, child in _entries(node, fold=True):
+        name = key.casefold()
+        if name not in fields:
+            raise fault(key, f"the key {quoted(key)} is unknown; {suggestion(key, fields)}")
+        values[name] = _read(child, fields[name].type, quoted(name))
+    for name, field in fields.items():
+        if field.required and name not in values:
+            raise fault(node, f'{what} needs the key "{name}"; add it')
+    return wanted(**values)
+
+
+@cache
+def _fields(keys: type[Keys]) -> dict[str, msgspec.structs.FieldInfo]:
+    return {field.name: field for field in msgspec.structs.fields(keys)}
+
+
+def _plain(node: Node) -> Any:
+    if node.shape == "mapping":
+        return {str(key): _plain(child) for key, child in _entries(node)}
+    return [_plain(child) for child in node.children] if node.shape == "list" else node.text

@@ -1,0 +1,53 @@
+"""From a spec's text to a puzzle of its kind."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from puzzlec.compiler import plugins
+from puzzlec.compiler.errors import Position, Source, SpecError, listed
+from puzzlec.compiler.kind import Kind
+from puzzlec.compiler.limits import Limits
+from puzzlec.compiler.reading.document import Node, override, parse
+from puzzlec.compiler.reading.schema import fault, keyword, read
+
+VERSION = 1
+
+
+def kind_names() -> list[str]:
+    return list(plugins.registered("kinds"))
+
+
+def kind_named(name: str) -> type[Kind[Any]]:
+    point = plugins.registered("kinds")[keyword(name, kind_names(), "a kind of puzzle")]
+    kind: type[Kind[Any]] = plugins.load(point)
+    return kind
+
+
+def read_spec(source: Source, settings: Iterable[str], limits: Limits) -> Kind[Any]:
+    """Read a spec, with the `KEY=VALUE` settings of `--set` laid over it."""
+    root = parse(source, limits)
+    start = 'start with "kind: queens" and "board: 8", or run "puzzlec new queens"'
+    if root is None or (root.shape == "scalar" and not root.text):
+        raise SpecError(f"the spec is empty; {start}", Position(source))
+    if root.shape != "mapping":
+        raise fault(root, f'a spec is lines of "key: value", with a blank after ":"; {start}')
+    if settings := list(settings):
+        root = _without_expect(root)
+    for setting in settings:
+        root = override(root, setting, limits)
+    if (version := root.get("version")) and read(version, int, '"version"') != VERSION:
+        raise fault(
+            version,
+            f"this spec is version {version.text}, and this release reads version {VERSION}; "
+            "upgrade puzzlec or correct the number",
+        )
+    if (name := root.get("kind")) is None:
+        raise fault(root, f'the spec needs the key "kind": {listed(kind_names(), "or")}')
+    kind = kind_named(read(name, str, '"kind"'))
+    return kind(read(root, kind.Keys), limits)
+
+
+def _without_expect(root: Node) -> Node:
+    pairs = (pair for pair in root.pairs() if pair[0].text.casefold() != "expect")
+    return replace(root, children=tuple(node for pair in pairs for node in pair))

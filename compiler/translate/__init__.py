@@ -1,0 +1,1 @@
+"""Translations of the model into the languages of other solvers."""

@@ -1,0 +1,44 @@
+"""puzzlec, a puzzle compiler. The names in `__all__` are its public API.
+
+>>> import puzzlec
+>>> puzzlec.load("queens-8").count(distinct=True)
+12
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+__version__ = "0.1.0"
+
+# Each name is imported when it is first used, so that a command loads only what it needs.
+_HOMES = {
+    "Limits": "compiler.limits",
+    "Puzzle": "puzzle",
+    "PuzzlecError": "compiler.errors",
+    "Solution": "puzzle",
+    "SpecError": "compiler.errors",
+    "Unfinished": "job",
+    "UsageError": "compiler.errors",
+    "from_dict": "puzzle",
+    "load": "puzzle",
+    "loads": "puzzle",
+}
+__all__ = sorted(_HOMES)
+
+if TYPE_CHECKING:
+    from puzzlec.compiler.errors import PuzzlecError as PuzzlecError
+    from puzzlec.compiler.errors import SpecError as SpecError
+    from puzzlec.compiler.errors import UsageError as UsageError
+    from puzzlec.compiler.limits import Limits as Limits
+    from puzzlec.job import Unfinished as Unfinished
+    from puzzlec.puzzle import Puzzle as Puzzle
+    from puzzlec.puzzle import Solution as Solution
+    from puzzlec.puzzle import from_dict as from_dict
+    from puzzlec.puzzle import load as load
+    from puzzlec.puzzle import loads as loads
+else:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'puzzlec' has no attribute {name!r}")
+        return getattr(import_module(f"puzzlec.{_HOMES[name]}"), name)

@@ -1,0 +1,1 @@
+"""Evidence that an answer is right: cross-checks, fuzzing and proofs."""

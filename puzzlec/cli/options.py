@@ -1,0 +1,42 @@
+"""The arguments and options that commands share."""
+
+from enum import StrEnum
+from typing import Annotated
+
+from typer import Argument, Option
+
+from puzzlec.compiler.limits import Limits
+from puzzlec.puzzle import Puzzle, load
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    JSONL = "jsonl"
+
+
+Spec = Annotated[
+    str, Argument(metavar="SPEC", help="A path, - for standard input, or a gallery name.")
+]
+BackendName = Annotated[
+    str, Option("--backend", metavar="NAME[:key=value,...]", help='See "puzzlec backends".')
+]
+Distinct = Annotated[bool, Option("--distinct", help="Merge solutions that a symmetry relates.")]
+Set = Annotated[
+    list[str] | None, Option("--set", metavar="KEY=VALUE", help="Override a key of the spec.")
+]
+Max = Annotated[
+    list[str] | None,
+    Option("--max", metavar="NAME=N", help="Raise a limit: file, nesting, values or model."),
+]
+Timeout = Annotated[
+    float | None, Option("--timeout", metavar="SECONDS", help="Stop after this long.")
+]
+Jobs = Annotated[int | None, Option("--jobs", metavar="N", help="Threads; by default one a core.")]
+Seed = Annotated[int, Option("--seed", metavar="N", help="Seed for random choices.")]
+Formatted = Annotated[Format, Option("--format", help="How to print the result.")]
+Stats = Annotated[bool, Option("--stats", help="Report choices, counters and times.")]
+
+
+def open_spec(spec: str, settings: list[str] | None, maxima: list[str] | None) -> Puzzle:
+    return load(spec, settings or (), limits=Limits.parse(maxima or ()))

@@ -1,0 +1,183 @@
+"""Puzzles and their solutions, as a program sees them."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from puzzlec import gallery
+from puzzlec.compiler.errors import Source, SpecError, suggestion
+from puzzlec.compiler.kind import Data
+from puzzlec.compiler.limits import Limits
+from puzzlec.compiler.reading.schema import number
+from puzzlec.compiler.reading.source import clean, decode, read_bytes
+from puzzlec.compiler.spec import read_spec
+from puzzlec.job import Job
+from puzzlec.solvers.backend import Backend
+
+#: Overrides of a spec's keys: `{"board": 12}`, or `["board=12"]` as on the command line.
+Overrides = Mapping[str, Any] | Iterable[str]
+_SAME = {
+    "full": "turned and mirrored solutions count as one",
+    "rotations": "turned solutions count as one, mirrored ones do not",
+    "none": "no turned or mirrored solutions are merged",
+}
+
+
+class Puzzle:
+    """A spec that has been read. `load`, `loads` and `from_dict` make one."""
+
+    def __init__(self, source: Source, settings: tuple[str, ...], limits: Limits) -> None:
+        self._source, self._settings, self._limits = source, settings, limits
+        self._kind = read_spec(source, settings, limits)
+        keys = self._kind.keys
+        self.name: str = source.name
+        self.kind: str = keys.kind.strip().casefold()
+        self.title: str = str(keys.title)
+        self.source: str = str(keys.source)
+        self.meta: Any = keys.meta
+        #: The counts that the spec states: "solutions", "distinct", both or neither.
+        self.expect: dict[str, int] = {
+            key: number(text, f'"{key}"', None)
+            for key in ("solutions", "distinct")
+            if (text := getattr(keys.expect, key, None)) is not None
+        }
+
+    def __repr__(self) -> str:
+        return f"<Puzzle {self.kind}: {self.title or self.name}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Puzzle, (self._source, self._settings, self._limits)
+
+    def conventions(self, *, distinct: bool = False) -> list[str]:
+        """The rules in force: turning, flipping, and what counts as the same."""
+        same = ["turned and mirrored solutions count separately"]
+        if distinct:
+            same = [_SAME[self._kind.keys.symmetry]]
+            same += ["look-alikes are interchangeable"] * hasattr(
+                self._kind.keys, "interchangeable"
+            )
+        return self._kind.conventions() + same
+
+    def notes(self) -> list[str]:
+        """What the spec may not have meant, such as pieces that cannot fill the board."""
+        return self._kind.notes()
+
+    def count(
+        self,
+        backend: str | Backend = "auto",
+        *,
+        distinct: bool = False,
+        timeout: float | None = None,
+        jobs: int | None = None,
+        seed: int = 0,
+    ) -> int:
+        """The number of solutions. Raises `Unfinished` if the run did not finish."""
+        return Job(
+            self._kind, backend, distinct=distinct, timeout=timeout, jobs=jobs, seed=seed
+        ).count()
+
+    def solutions(
+        self,
+        backend: str | Backend = "auto",
+        *,
+        distinct: bool = False,
+        limit: int | None = None,
+        timeout: float | None = None,
+        jobs: int | None = None,
+        seed: int = 0,
+    ) -> Iterator["Solution"]:
+        """The solutions, lazily. Raises `Unfinished` where a run is cut short."""
+        job = Job(self._kind, backend, distinct=distinct, timeout=timeout, jobs=jobs, seed=seed)
+
+        def stream() -> Iterator[Solution]:
+            with closing(job.solutions(limit)) as found:
+                yield from (Solution(self, data) for data in found)
+
+        return stream()
+
+    def solve(
+        self, backend: str | Backend = "auto", *, timeout: float | None = None, seed: int = 0
+    ) -> "Solution | None":
+        """One solution, or None if there is none."""
+        found = list(self.solutions(backend, limit=1, timeout=timeout, seed=seed))
+        return found[0] if found else None
+
+
+class Solution:
+    """What lies on the table. Equal solutions have equal `data`, whichever backend found them."""
+
+    __slots__ = ("data", "puzzle")
+
+    def __init__(self, puzzle: Puzzle, data: Data) -> None:
+        self.puzzle, self.data = puzzle, data
+
+    def __str__(self) -> str:
+        return self.puzzle._kind.show(self.data)
+
+    def __repr__(self) -> str:
+        return f"Solution({self.data!r})"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Solution) and self.data == other.data
+
+    def __hash__(self) -> int:
+        return hash(json.dumps(self.data, sort_keys=True))
+
+    def fault(self) -> str | None:
+        """The rule of the puzzle that this breaks, if any, judged without the model."""
+        return self.puzzle._kind.judge(self.data)
+
+
+def load(spec: str | Path, overrides: Overrides = (), *, limits: Limits | None = None) -> Puzzle:
+    """Read a spec from a path, from `-` for standard input, or by its name in the gallery."""
+    limits = limits or Limits()
+    return Puzzle(decode(*read_bytes(_locate(spec), limits)), _settings(overrides), limits)
+
+
+def loads(text: str, overrides: Overrides = (), *, limits: Limits | None = None) -> Puzzle:
+    """Read a spec from its text."""
+    limits = limits or Limits()
+    limits.enforce("file", len(text), None)
+    return Puzzle(clean("<text>", text), _settings(overrides), limits)
+
+
+def from_dict(data: Mapping[str, Any], *, limits: Limits | None = None) -> Puzzle:
+    """Make a puzzle from the keys of a spec. A key whose value is None is left out."""
+    keys = {key: value for key, value in data.items() if value is not None}
+    return loads(_as_yaml(keys, indent=1), limits=limits)
+
+
+def _locate(spec: str | Path) -> str | Path:
+    try:
+        if spec == "-" or (Path(spec).exists() and not Path(spec).is_dir()):
+            return spec
+    except (OSError, ValueError) as error:
+        raise SpecError(f"cannot read that path: {error}") from None
+    known = gallery.paths()
+    if (name := str(spec).removeprefix("specs/").removesuffix(".yaml")) in known:
+        return known[name]
+    if Path(spec).is_dir():
+        raise SpecError(f"{spec} is a folder; name one spec in it")
+    cure = suggestion(Path(spec).stem, known)
+    cure = cure if cure.endswith("?") else '"puzzlec examples" lists the gallery'
+    raise SpecError(f"there is no file or gallery puzzle named {spec}; {cure}")
+
+
+def _settings(overrides: Overrides) -> tuple[str, ...]:
+    if isinstance(overrides, Mapping):
+        return tuple(f"{key}={_as_yaml(value)}" for key, value in overrides.items())
+    return (overrides,) if isinstance(overrides, str) else tuple(overrides)
+
+
+def _as_yaml(value: Any, indent: int | None = None) -> str:
+    def plain(other: Any) -> Any:
+        if hasattr(other, "tolist"):
+            return other.tolist()
+        return dict(other) if isinstance(other, Mapping) else list(other)
+
+    try:
+        return json.dumps(value, ensure_ascii=False, indent=indent, default=plain)
+    except (TypeError, ValueError, RecursionError) as error:
+        raise SpecError(f"a spec holds text, numbers, lists and dicts only: {error}") from None

@@ -1,0 +1,1 @@
+"""Traces of the search, and explanations of its outcome."""

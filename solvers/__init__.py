@@ -1,0 +1,1 @@
+"""The backends, and the machinery that splits, runs and resumes their work."""

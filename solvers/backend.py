@@ -1,0 +1,121 @@
+"""The interface of a backend. A new one needs only `solutions`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from typing import ClassVar, NamedTuple
+
+from puzzlec.compiler import plugins
+from puzzlec.compiler.errors import UsageError, quoted, suggestion
+from puzzlec.compiler.model import Model
+from puzzlec.compiler.passes.cubes import WHOLE, Cube, numbers_in, restrict, split
+from puzzlec.compiler.passes.symmetry import symmetric_cubes
+from puzzlec.compiler.passes.tighten import tighten
+from puzzlec.solvers.run import Run
+
+
+class Setting(NamedTuple):
+    """An option of a backend, as in `sat:amo=ladder`."""
+
+    default: str
+    help: str
+    choices: tuple[str, ...] = ()  # none: any text
+
+
+class Backend(ABC):
+    """A way to solve models. It keeps no state of a run, and can be pickled."""
+
+    name: ClassVar[str] = ""
+    settings: ClassVar[Mapping[str, Setting]] = {}
+    library: ClassVar[str] = "puzzlec"  # the distribution whose version is this backend's
+
+    def __init__(self, **chosen: str) -> None:
+        for key, value in chosen.items():
+            if key not in self.settings:
+                cure = suggestion(key, self.settings)
+                raise UsageError(f"the backend {self.name} has no option {quoted(key)}; {cure}")
+            choices = self.settings[key].choices
+            if choices and value not in choices:
+                cure = suggestion(value, choices)
+                raise UsageError(f"{quoted(value)} is not a value of {self.name}:{key}; {cure}")
+        self.chosen = chosen
+
+    def __getitem__(self, key: str) -> str:
+        return self.chosen.get(key, self.settings[key].default)
+
+    def __str__(self) -> str:
+        chosen = ",".join(f"{key}={value}" for key, value in self.chosen.items())
+        return (self.name or type(self).__name__) + (f":{chosen}" if chosen else "")
+
+    @abstractmethod
+    def solutions(self, model: Model, run: Run) -> Iterator[Sequence[int]]:
+        """Every solution once, as its options in any order.
+
+        Call `run.check()` several times a second, and return only when there are no more.
+        """
+
+    def plan(self, model: Model, run: Run, *, listing: bool) -> "Plan":
+        """Prepare to count the solutions of a model, or to list them."""
+        everything = run.passes and run.wanted is None
+        return Plan(self, model, symmetric_cubes(model) if everything else [WHOLE])
+
+
+class Plan:
+    """A backend at work on one model. Its methods take any cube, and ignore its weight."""
+
+    #: Whether cubes can run side by side on threads.
+    threaded = False
+
+    def __init__(self, backend: Backend, model: Model, cubes: list[Cube]) -> None:
+        self.backend, self.model = backend, model
+        #: With their images, these hold every solution once.
+        self.cubes = cubes
+
+    def solutions(self, cube: Cube, run: Run) -> Iterator[Sequence[int]]:
+        part = restrict(self.model, cube)
+        if part is not self.model and run.passes:
+            with run.stats.stage("passes"):
+                part = tighten(part)
+        numbers = numbers_in(self.model, part)
+        for solution in self.backend.solutions(part, run):
+            yield numbers[list(solution)].tolist()
+
+    def count(self, cube: Cube, run: Run) -> Iterator[int]:
+        """Numbers that add up to the cube's count, as they are found."""
+        return (1 for _ in self.solutions(cube, run))
+
+    def split(self, cube: Cube) -> list[Cube] | None:
+        """Smaller cubes with the same solutions and images; None if there is no choice left."""
+        return split(self.model, cube)
+
+    def effort(self, cubes: Sequence[Cube]) -> list[float]:
+        """The work that each cube is expected to be, in one unit for the whole plan."""
+        # Imported here because the estimates come from the backtracking search's probes.
+        from puzzlec.solvers.backtrack.probing import rough_efforts
+
+        return rough_efforts(self.model, cubes)
+
+
+def backend_names() -> list[str]:
+    return list(plugins.registered("backends"))
+
+
+def backend_class(name: str) -> type[Backend]:
+    known = plugins.registered("backends")
+    if name.casefold() not in known:
+        raise UsageError(f"there is no backend {quoted(name)}; {suggestion(name, known)}")
+    found: type[Backend] = plugins.load(known[name.casefold()])
+    return found
+
+
+def backend_from(text: str | Backend) -> Backend:
+    """The backend that `NAME[:key=value,...]` asks for."""
+    if isinstance(text, Backend):
+        return text
+    name, _, rest = text.strip().partition(":")
+    chosen: dict[str, str] = {}
+    for setting in filter(None, rest.split(",")):
+        key, equals, value = (part.strip() for part in setting.partition("="))
+        if not equals or key in chosen:
+            raise UsageError(f"cannot read {quoted(setting)}; write {name}:key=value,other=value")
+        chosen[key] = value
+    return backend_class(name)(**chosen)

@@ -1,0 +1,1 @@
+"""Long runs: progress, checkpoints and clusters."""

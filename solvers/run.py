@@ -1,0 +1,71 @@
+"""What a run may spend, how it is stopped, and what it has to say for itself."""
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+
+
+class Stopped(Exception):
+    """The run is out of time, or nobody wants its result any more."""
+
+
+@dataclass
+class Stats:
+    """For `--stats`. Safe to use from several threads."""
+
+    counters: dict[str, int] = field(default_factory=dict)
+    wall: dict[str, float] = field(default_factory=dict)
+    cpu: dict[str, float] = field(default_factory=dict)
+    choices: list[str] = field(default_factory=list)
+    _lock: threading.Lock = field(default_factory=threading.Lock, repr=False)
+
+    def add(self, counter: str, amount: int = 1) -> None:
+        with self._lock:
+            self.counters[counter] = self.counters.get(counter, 0) + amount
+
+    def say(self, choice: str) -> None:
+        """Record what was chosen, and why."""
+        if choice not in self.choices and len(self.choices) < 60:
+            self.choices.append(choice)
+
+    @contextmanager
+    def stage(self, name: str) -> Iterator[None]:
+        """Time a stage. Stages do not nest; the rest of a run is its search."""
+        wall, cpu = time.perf_counter(), time.thread_time()
+        try:
+            yield
+        finally:
+            with self._lock:
+                self.wall[name] = self.wall.get(name, 0) + time.perf_counter() - wall
+                self.cpu[name] = self.cpu.get(name, 0) + time.thread_time() - cpu
+
+
+@dataclass(frozen=True)
+class Run:
+    deadline: float = float("inf")  # on the clock of `time.monotonic`
+    seed: int = 0
+    jobs: int = 1
+    wanted: int | None = None  # how many solutions will do; None for all of them
+    passes: bool = True
+    stats: Stats = field(default_factory=Stats)
+    _stops: tuple[threading.Event, ...] = field(default_factory=lambda: (threading.Event(),))
+
+    @property
+    def stopped(self) -> bool:
+        return time.monotonic() > self.deadline or any(stop.is_set() for stop in self._stops)
+
+    def check(self) -> None:
+        """Raise `Stopped` if it is time to. A backend calls this several times a second."""
+        if self.stopped:
+            raise Stopped
+
+    def stop(self) -> None:
+        self._stops[-1].set()
+
+    def child(self, seconds: float | None = None) -> "Run":
+        """A part of this run, which can be stopped alone and may have less time."""
+        deadline = self.deadline if seconds is None else time.monotonic() + seconds
+        stops = (*self._stops, threading.Event())
+        return replace(self, deadline=min(deadline, self.deadline), _stops=stops)

@@ -1,0 +1,78 @@
+"""Runs generators on worker threads and merges what they yield.
+
+The caller's thread only waits, so a timeout or Ctrl-C reaches it at once, whatever a solver is
+doing. Workers wait when the caller falls behind, so a listing takes constant memory.
+"""
+
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from typing import TypeVar
+
+from puzzlec.solvers.run import Run
+
+T = TypeVar("T")
+Producer = Callable[[Run], Iterable[T]]
+_BACKLOG = 1000
+_PATIENCE = 0.3  # seconds to wait for workers that have been told to stop
+
+
+def merged(producers: Iterable[Producer[T]], threads: int, run: Run) -> Generator[T, None, None]:
+    """All that the producers yield. It ends only if all of them did; otherwise it raises."""
+    run = run.child()
+    waiting, results = deque(producers), deque[T]()
+    errors: list[BaseException] = []
+    finished: list[None] = []
+    news, room = threading.Event(), threading.Event()
+
+    def work() -> None:
+        try:
+            while producer := _next(waiting):
+                for result in producer(run):
+                    results.append(result)
+                    if not news.is_set():
+                        news.set()
+                    while len(results) >= min(_BACKLOG, run.wanted or _BACKLOG):
+                        run.check()
+                        room.wait(0.05)
+                        room.clear()
+        except BaseException as error:
+            errors.append(error)
+        finished.append(None)
+        news.set()
+
+    workers = [
+        threading.Thread(target=work, daemon=True) for _ in range(min(threads, len(waiting)))
+    ]
+    try:
+        for worker in workers:
+            worker.start()
+        while True:
+            news.clear()
+            over = len(finished) == len(workers)
+            for _ in range(len(results)):
+                yield results.popleft()
+                if not over:
+                    run.check()
+            room.set()
+            if errors:
+                raise errors[0]
+            if over:
+                return
+            run.check()
+            news.wait(0.05)
+    finally:
+        run.stop()
+        room.set()
+        give_up = time.monotonic() + _PATIENCE
+        for worker in workers:
+            if worker.is_alive() and worker is not threading.current_thread():
+                worker.join(max(0, give_up - time.monotonic()))
+
+
+def _next(waiting: deque[T]) -> T | None:
+    try:
+        return waiting.popleft()
+    except IndexError:
+        return None

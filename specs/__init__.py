@@ -1,0 +1,1 @@
+"""The gallery: puzzles that can be loaded by name."""
