@@ -1,0 +1,60 @@
+"""One of python-sat's solvers, run in slices so that it can be stopped.
+
+CaDiCaL cannot be interrupted, and no other thread runs while it does. So each call gets a budget
+of conflicts. Budgets follow the solver's own counters and not the clock: a run can be repeated.
+"""
+
+from collections.abc import Iterable
+
+from puzzlec.compiler.translate.cnf_counting import Clause
+from puzzlec.solvers.run import Run
+
+#: Those that take clauses between calls, obey a budget, and survive an empty formula.
+SOLVERS = (
+    "cadical195",
+    "cadical153",
+    "glucose3",
+    "glucose4",
+    "glucose42",
+    "minisat22",
+)
+_SLICE = 200_000  # propagations, which take some tens of milliseconds
+_BUDGETS = 20, 2000  # the fewest and the most conflicts in a slice
+
+
+class Library:
+    """Not for the main thread, where python-sat takes over Ctrl-C."""
+
+    def __init__(self, name: str, *, proof: bool = False) -> None:
+        from pysat.solvers import Solver
+
+        self._solver = Solver(name=name, with_proof=proof)
+        self._budget = _BUDGETS[0]
+        self._counters: dict[str, int] = {}
+
+    def add(self, clauses: Iterable[Clause]) -> None:
+        for clause in clauses:
+            self._solver.add_clause(clause)
+
+    def solve(self, run: Run) -> list[int] | None:
+        """A value for each variable, in order; None if the clauses cannot be satisfied."""
+        while True:
+            run.check()
+            self._solver.conf_budget(self._budget)
+            # To expect an interrupt is what makes the MiniSat family let other threads run.
+            satisfiable = self._solver.solve_limited(expect_interrupt=True)
+            propagations = self._report(run)
+            if satisfiable is not None:  # None is a spent budget, and no answer
+                return self._solver.get_model() or [] if satisfiable else None
+            fitting = self._budget * _SLICE // max(propagations, _SLICE // 2)
+            self._budget = min(max(fitting, _BUDGETS[0]), _BUDGETS[1])
+
+    def close(self) -> None:
+        self._solver.delete()
+
+    def _report(self, run: Run) -> int:
+        """Pass on what the last slice cost, and return its propagations."""
+        before, self._counters = self._counters, self._solver.accum_stats()
+        for counter, total in self._counters.items():
+            run.stats.add(counter, total - before.get(counter, 0))
+        return self._counters["propagations"] - before.get("propagations", 0)
