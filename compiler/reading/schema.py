@@ -82,7 +82,7 @@ def read(node: Node, wanted: type[T], what: str = "the spec") -> T:
 
 
 def _read(node: Node, wanted: Any, what: str) -> Any:
-    if wanted is Any:
+    if wanted is Any or (get_origin(wanted) is Annotated and get_args(wanted)[0] is Any):
         return _plain(node)
     choices = _choices(wanted)
     if node.shape not in choices:
