@@ -20,6 +20,7 @@ _HOMES = {
     "Unfinished": "job",
     "UsageError": "compiler.errors",
     "from_dict": "puzzle",
+    "generate": "generators",
     "load": "puzzle",
     "loads": "puzzle",
 }
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     from puzzlec.compiler.errors import SpecError as SpecError
     from puzzlec.compiler.errors import UsageError as UsageError
     from puzzlec.compiler.limits import Limits as Limits
+    from puzzlec.generators import generate as generate
     from puzzlec.job import Unfinished as Unfinished
     from puzzlec.puzzle import Puzzle as Puzzle
     from puzzlec.puzzle import Solution as Solution

@@ -1,0 +1,75 @@
+"""`puzzlec generate`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from puzzlec.cli import options
+from puzzlec.cli.console import note, say
+from puzzlec.compiler.errors import UsageError
+from puzzlec.files import writing
+from puzzlec.generators import generate
+
+
+def command(
+    family: Annotated[
+        str, Argument(metavar="FAMILY", help="framed, cards, queens, regions or quasigroup.")
+    ],
+    size: Annotated[
+        str | None, Option("--size", metavar="SIZE", help="A side; for tiles also RxC.")
+    ] = None,
+    colours: Annotated[
+        int | None, Option(metavar="N", help="framed: inner colours. cards: animals.")
+    ] = None,
+    frame_colours: Annotated[
+        int | None, Option(metavar="N", help="framed: colours along the frame; 0 shares the inner.")
+    ] = None,
+    given: Annotated[int | None, Option(metavar="N", help="queens: how many are placed.")] = None,
+    holes: Annotated[int | None, Option(metavar="N", help="quasigroup: open cells.")] = None,
+    unique: Annotated[bool, Option("--unique", help="Just one solution up to symmetry.")] = False,
+    seed: options.Seed = 0,
+    count: Annotated[
+        int | None,
+        Option(metavar="N", min=1, help="Write N specs, from --seed on, into the folder --out."),
+    ] = None,
+    out: Annotated[Path | None, Option(metavar="PATH", help="Write here.")] = None,
+    timeout: options.Timeout = None,
+) -> None:
+    """Write a random spec that has a solution. The same seed gives the same spec.
+
+    \b
+    Families:
+      framed      edge matching inside a plain rim, as in Eternity II
+      cards       square cards whose heads and tails must meet
+      queens      n queens, some of them already placed
+      regions     a queen in each row, column and region; none touch
+      quasigroup  a Latin square with holes
+
+    \b
+    Examples:
+      puzzlec generate cards --unique --seed 7 > cards.yaml
+      puzzlec generate framed --size 6 --colours 5 --count 20 --out boards
+    """
+    asked = {"colours": colours, "frame_colours": frame_colours, "given": given, "holes": holes}
+    numbers = {name: number for name, number in asked.items() if number is not None}
+    if count and out is None:
+        raise UsageError("--count writes a file for each spec; name their folder with --out")
+    for each in range(seed, seed + (count or 1)):
+        spec = generate(family, size=size, seed=each, unique=unique, timeout=timeout, **numbers)
+        if out is None:
+            say(spec, end="")
+            continue
+        path = out
+        if count:
+            out.mkdir(parents=True, exist_ok=True)
+            path = out / _file_name(spec)
+        with writing(path) as file:
+            file.write(spec)
+        note(f"wrote {path}")
+
+
+def _file_name(spec: str) -> str:
+    """With every parameter in it, so that batches can share a folder."""
+    command_line = spec.partition("source: puzzlec generate ")[2].partition("\n")[0]
+    return command_line.replace(" --", "-").replace(" ", "") + ".yaml"

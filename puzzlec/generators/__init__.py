@@ -1,0 +1,84 @@
+"""Random puzzles from a seed.
+
+A family draws a solution first and then hides it, so every puzzle has one. To be unique, it
+draws again until the solver finds no second solution. Only the solver's yes or no steers a
+draw, never which solution it met first, so a seed gives the same puzzle with any engine.
+"""
+
+from collections.abc import Callable
+from random import Random
+from typing import NamedTuple
+
+from puzzlec.compiler.errors import UsageError, listed, quoted, suggestion
+from puzzlec.generators import edges, quasigroups, queens
+from puzzlec.generators.draw import Draw, Referee
+
+_MOST_DRAWS = 2000
+
+
+class Family(NamedTuple):
+    make: Callable[[Draw], str]  # the spec's own keys, as YAML
+    title: str
+    size: int  # the default
+    numbers: tuple[str, ...]  # the parameters that it takes besides the size
+    rarer: str  # how to make a second solution less likely
+
+
+FAMILIES = {
+    "framed": Family(
+        edges.framed, "Framed edge matching", 5, ("colours", "frame_colours"), "use more colours"
+    ),
+    "cards": Family(edges.cards, "Heads and tails", 3, ("colours",), "use more colours"),
+    "queens": Family(queens.completion, "Queens completion", 12, ("given",), "give more queens"),
+    "regions": Family(queens.regions, "Region queens", 8, (), "try another seed"),
+    "quasigroup": Family(
+        quasigroups.with_holes, "Quasigroup with holes", 10, ("holes",), "make fewer holes"
+    ),
+}
+
+
+def generate(
+    family: str,
+    *,
+    size: int | str | None = None,
+    seed: int = 0,
+    unique: bool = False,
+    timeout: float | None = None,
+    **numbers: int,
+) -> str:
+    """The text of a random spec that has a solution; if `unique`, just one up to symmetry.
+
+    `numbers` are the family's own: `colours`, `frame_colours`, `given` or `holes`.
+    """
+    chosen = _family(family, numbers)
+    if seed < 0:
+        raise UsageError("the seed must be 0 or more")
+    referee = Referee(timeout)
+    draw = Draw(Random(seed), str(chosen.size if size is None else size), numbers, unique, referee)
+    for _ in range(_MOST_DRAWS):
+        keys = chosen.make(draw)
+        if not unique or referee.is_publishable(keys):
+            return _heading(family, draw, seed) + keys + "expect: {distinct: 1}\n" * unique
+    raise UsageError(f"none of {_MOST_DRAWS:,} draws had just one solution; {chosen.rarer}")
+
+
+def _family(name: str, numbers: dict[str, int]) -> Family:
+    if name not in FAMILIES:
+        raise UsageError(f"there is no generator {quoted(name)}; {suggestion(name, FAMILIES)}")
+    family = FAMILIES[name]
+    for key in numbers:
+        if key not in family.numbers:
+            takes = listed(["size", *family.numbers, "seed"])
+            raise UsageError(f"the generator {name} has no {quoted(key)}; it takes {takes}")
+    return family
+
+
+def _heading(family: str, draw: Draw, seed: int) -> str:
+    values = draw.used | {"seed": seed}
+    flags = " ".join(f"--{key.replace('_', '-')} {value}" for key, value in values.items())
+    meta = ", ".join(f"{key}: {value}" for key, value in values.items())
+    return (
+        f"title: {FAMILIES[family].title}, size {values['size']}, seed {seed}\n"
+        f"source: puzzlec generate {family} {flags}{' --unique' * draw.unique}\n"
+        f"meta: {{generator: {family}, {meta}}}\n"
+    )

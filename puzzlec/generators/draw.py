@@ -1,0 +1,82 @@
+"""What a family draws a puzzle with: chance, the user's numbers, and a solver to consult."""
+
+import re
+import time
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from random import Random
+
+from puzzlec.compiler.errors import UsageError, quoted
+from puzzlec.job import Unfinished
+from puzzlec.puzzle import Puzzle, loads
+
+
+class NoneFound(Unfinished):
+    def __str__(self) -> str:
+        return (
+            "no puzzle with just one solution was found in time; allow more, or try a smaller one"
+        )
+
+
+class Referee:
+    """Answers yes or no about drafts, all within one allowance of time."""
+
+    def __init__(self, timeout: float | None) -> None:
+        if timeout is not None and not timeout > 0:
+            raise UsageError("the timeout must be a positive number of seconds")
+        self._deadline = time.monotonic() + (timeout or float("inf"))
+
+    def is_solvable(self, spec: str) -> bool:
+        return self._solutions(loads(spec), 1, distinct=False) == 1
+
+    def is_publishable(self, spec: str) -> bool:
+        """It has one solution up to symmetry, no two cards alike and no label that fits none."""
+        puzzle = loads(spec)
+        return not puzzle.notes() and self._solutions(puzzle, 2, distinct=True) == 1
+
+    def _solutions(self, puzzle: Puzzle, most: int, *, distinct: bool) -> int:
+        left = max(self._deadline - time.monotonic(), 1e-9)
+        try:
+            return len(list(puzzle.solutions(distinct=distinct, limit=most, timeout=left, jobs=1)))
+        except Unfinished as error:
+            raise (NoneFound("timeout", 0) if error.status == "timeout" else error) from None
+
+
+@dataclass
+class Draw:
+    random: Random
+    size: str
+    numbers: Mapping[str, int]
+    unique: bool
+    referee: Referee
+    #: Each parameter that the family asked for, with its defaults filled in.
+    used: dict[str, int | str] = field(default_factory=dict)
+
+    def rectangle(self, least: int, most: int) -> tuple[int, int]:
+        found = re.fullmatch(r"([0-9]{1,9})(?: *[xX×] *([0-9]{1,9}))?", self.size.strip())
+        if not found:
+            raise UsageError(f"cannot read the size {quoted(self.size)}; write 8, or 6x10")
+        rows, columns = int(found[1]), int(found[2] or found[1])
+        if not least <= min(rows, columns) <= max(rows, columns) <= most:
+            raise UsageError(f"the size {self.size} will not do; a side is from {least} to {most}")
+        self.used["size"] = rows if rows == columns else f"{rows}x{columns}"
+        return rows, columns
+
+    def side(self, least: int, most: int) -> int:
+        rows, columns = self.rectangle(least, most)
+        if rows != columns:
+            raise UsageError(f"this board is square; give its side, as in {rows}")
+        return rows
+
+    def number(self, name: str, default: int, least: int, most: int) -> int:
+        self.used[name] = value = self.numbers.get(name, default)
+        if not least <= value <= most:
+            raise UsageError(f"at this size, {quoted(name)} must be from {least} to {most}")
+        return value
+
+    def shuffled(self, count: int) -> list[int]:
+        return self.random.sample(range(count), count)
+
+
+def picture(key: str, rows: Iterable[Iterable[str]], between: str = "") -> str:
+    return f"{key}: |\n" + "".join(f"  {between.join(row)}\n" for row in rows)

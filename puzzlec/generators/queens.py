@@ -1,0 +1,99 @@
+"""Queens to complete, and boards of regions that take one queen each."""
+
+from collections import Counter
+from itertools import pairwise, product
+from string import ascii_uppercase
+
+from puzzlec.generators.draw import Draw, picture
+
+Cell = tuple[int, int]
+Regions = dict[Cell, int]  # a region has the number of its queen's row
+
+_RULES = "pieces: king\nper_row: 1\nper_column: 1\n"
+
+
+def completion(draw: Draw) -> str:
+    side = draw.side(4, 1000)
+    rows = draw.shuffled(side)[: draw.number("given", side // 3, 0, side)]
+    columns = _peaceful_queens(draw, side)
+    board = [["."] * side for _ in range(side)]
+    for row in rows:
+        board[row][columns[row]] = "Q"
+    return "kind: queens\n" + picture("board", board)
+
+
+def _peaceful_queens(draw: Draw, side: int) -> list[int]:
+    """Swap the columns of two queens whenever that adds no attack. Start again when stuck."""
+
+    def attacks(rows: tuple[int, ...], change: int) -> int:
+        """Put these rows' queens down (1) or lift them (-1); the attacks that this adds."""
+        added = 0
+        for row in rows:
+            for diagonal in (1, row + columns[row]), (-1, row - columns[row]):
+                added += load[diagonal] if change > 0 else 1 - load[diagonal]
+                load[diagonal] += change
+        return added
+
+    def swap(one: int, other: int) -> int:
+        removed = attacks((one, other), -1)
+        columns[one], columns[other] = columns[other], columns[one]
+        return removed + attacks((one, other), 1)
+
+    while True:
+        columns, load = draw.shuffled(side), Counter[tuple[int, int]]()
+        total = attacks(tuple(range(side)), 1)
+        for _ in range(300 * side):
+            if not total:
+                return columns
+            rows = draw.random.sample(range(side), 2)
+            added = swap(*rows)
+            total += added + (swap(*rows) if added > 0 else 0)
+
+
+def regions(draw: Draw) -> str:
+    """One queen in each row, column and region, and no two touch, even at a corner.
+
+    Each region starts as its queen's cell and grows a cell at a time. For a unique puzzle, a
+    cell joins only if no solution could then put the region's queen on it.
+    """
+    side = draw.side(4, len(ascii_uppercase))
+    while len(grown := _grown(draw, side)) < side * side:
+        pass
+    order = list(dict.fromkeys(grown[cell] for cell in sorted(grown)))  # so names betray nothing
+    return _spec(side, {cell: order.index(region) for cell, region in grown.items()})
+
+
+def _grown(draw: Draw, side: int) -> Regions:
+    """The regions when they can grow no further."""
+    columns = draw.shuffled(side)
+    while any(abs(upper - lower) == 1 for upper, lower in pairwise(columns)):
+        columns = draw.shuffled(side)
+    grown = {(row, column): row for row, column in enumerate(columns)}
+    refused: set[tuple[Cell, int]] = set()
+    while moves := sorted(_frontier(side, grown) - refused):
+        sizes = Counter(grown.values())
+        # Small regions go first: one that stayed a single cell would give its queen away.
+        ((cell, region),) = draw.random.choices(moves, [1 / sizes[r] ** 3 for _, r in moves])
+        if draw.unique and draw.referee.is_solvable(_spec(side, grown | {cell: region}, cell)):
+            refused.add((cell, region))
+        else:
+            grown[cell] = region
+    return grown
+
+
+def _frontier(side: int, grown: Regions) -> set[tuple[Cell, int]]:
+    return {
+        ((row, column), grown[near])
+        for row, column in product(range(side), repeat=2)
+        if (row, column) not in grown
+        for near in ((row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1))
+        if near in grown
+    }
+
+
+def _spec(side: int, grown: Regions, given: Cell | None = None) -> str:
+    cells = [[(row, column) for column in range(side)] for row in range(side)]
+    names = [[ascii_uppercase[grown[c]] if c in grown else "." for c in row] for row in cells]
+    marks = [["K" if c == given else "." if c in grown else "x" for c in row] for row in cells]
+    board = "" if given is None else picture("board", marks)
+    return f"kind: queens\n{_RULES}{board}{picture('regions', names)}"
