@@ -1,0 +1,8 @@
+title: MacMahon's 24 three-coloured squares
+source: P. A. MacMahon, New Mathematical Pastimes, 1921
+kind: tiles
+board: 4x6
+border: a
+tiles: [aaaa, aaab, aaac, aabb, aabc, aacb, aacc, abab, abac, abbb, abbc, abcb,
+        abcc, acac, acbb, acbc, accb, accc, bbbb, bbbc, bbcc, bcbc, bccc, cccc]
+expect: {solutions: 106624}

@@ -1,0 +1,6 @@
+title: The twelve pentominoes in a 3x20 box
+source: Polyform Puzzler
+kind: packing
+board: 3x20
+pieces: pentominoes
+expect: {solutions: 8, distinct: 2}

@@ -1,0 +1,6 @@
+title: The twelve pentominoes in a 6x10 box
+source: Polyform Puzzler
+kind: packing
+board: 6x10
+pieces: pentominoes
+expect: {solutions: 9356, distinct: 2339}

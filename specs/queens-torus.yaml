@@ -1,0 +1,6 @@
+title: Seven queens on a torus
+source: OEIS A051906
+kind: queens
+board: 7
+wrap: true
+expect: {solutions: 28, distinct: 4}

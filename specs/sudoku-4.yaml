@@ -1,0 +1,6 @@
+title: Every 4x4 sudoku grid
+source: OEIS A107739
+kind: latin
+board: 4
+boxes: 2x2
+expect: {solutions: 288, distinct: 39}

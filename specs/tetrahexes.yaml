@@ -1,0 +1,7 @@
+title: The seven tetrahexes in a parallelogram
+source: Polyform Puzzler
+kind: packing
+grid: hex
+board: 4x7
+pieces: tetrahexes
+expect: {solutions: 18, distinct: 9}
