@@ -12,6 +12,7 @@ __version__ = "0.1.0"
 
 # Each name is imported when it is first used, so that a command loads only what it needs.
 _HOMES = {
+    "Imported": "importers.formats",
     "Limits": "compiler.limits",
     "Puzzle": "puzzle",
     "PuzzlecError": "compiler.errors",
@@ -21,6 +22,8 @@ _HOMES = {
     "UsageError": "compiler.errors",
     "from_dict": "puzzle",
     "generate": "generators",
+    "import_specs": "importers.formats",
+    "json_schema": "compiler.json_schema",
     "load": "puzzle",
     "loads": "puzzle",
 }
@@ -30,8 +33,11 @@ if TYPE_CHECKING:
     from puzzlec.compiler.errors import PuzzlecError as PuzzlecError
     from puzzlec.compiler.errors import SpecError as SpecError
     from puzzlec.compiler.errors import UsageError as UsageError
+    from puzzlec.compiler.json_schema import json_schema as json_schema
     from puzzlec.compiler.limits import Limits as Limits
     from puzzlec.generators import generate as generate
+    from puzzlec.importers.formats import Imported as Imported
+    from puzzlec.importers.formats import import_specs as import_specs
     from puzzlec.job import Unfinished as Unfinished
     from puzzlec.puzzle import Puzzle as Puzzle
     from puzzlec.puzzle import Solution as Solution

@@ -37,7 +37,7 @@ class GivenKeys(Keys):
 
 
 #: A set's name, or a mapping: of names to pieces, or the keys of `SetKeys`.
-Source = str | dict[str, Drawing | PieceKeys]
+Source = str | Annotated[dict[str, Drawing | PieceKeys], SetKeys]
 
 
 class PackingKeys(BoardKeys, kw_only=True):

@@ -17,7 +17,7 @@ from puzzlec.compiler.reading.document import Node
 
 T = TypeVar("T")
 LARGEST = 10**9
-_BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _SHAPE_WORDS = {"scalar": "a single value", "list": "a list", "mapping": "a mapping"}
 
 
@@ -130,9 +130,9 @@ def _text(node: Node) -> _Text:
 def _scalar(node: Node, wanted: Any, what: str) -> Any:
     text = _text(node)
     if wanted is bool:
-        if text.casefold() not in _BOOLEANS:
+        if text.casefold() not in BOOLEANS:
             raise fault(node, f"{what} must be true or false, not {quoted(text)}")
-        return _BOOLEANS[text.casefold()]
+        return BOOLEANS[text.casefold()]
     if wanted is int:
         return number(text, what)
     if get_origin(wanted) is Literal:

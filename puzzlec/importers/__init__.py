@@ -1,1 +1,5 @@
-"""Readers for the files of other puzzle programs."""
+"""Turns the files that people already have into specs.
+
+A format is one module with a `FORMAT`: a reader from text to drafts of specs, and a test of
+whether a text has the format's shape. `formats.py` chooses among them.
+"""

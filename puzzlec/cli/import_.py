@@ -1,0 +1,63 @@
+"""`puzzlec import`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import puzzlec
+from puzzlec.cli import options
+from puzzlec.cli.console import note, say
+from puzzlec.compiler.errors import UsageError, plural
+from puzzlec.compiler.limits import Limits
+from puzzlec.files import writing
+
+File = Annotated[str, Argument(metavar="FILE", help="A path, or - for standard input.")]
+From = Annotated[
+    str | None,
+    Option(
+        "--from",
+        metavar="FORMAT[:key=value,...]",
+        help="dlx, edges, tetravex, sudoku, regions, csplib or burrtools; "
+        "needed unless the file's shape settles it.",
+    ),
+]
+Out = Annotated[
+    Path | None, Option("--out", metavar="DIR", help="Write each puzzle to a file in this folder.")
+]
+
+
+def command(file: File, form: From = None, out: Out = None, maxima: options.Max = None) -> None:
+    """Turn another program's file into a spec.
+
+    \b
+    Examples:
+      puzzlec import soma.xmpuzzle > soma.yaml
+      puzzlec import pieces.txt --from edges:order=nswe | puzzlec count -
+      puzzlec import battle.txt --from regions:stars=2
+      puzzlec import top95.txt --from sudoku --out top95
+    """
+    specs = puzzlec.import_specs(file, form, limits=Limits.parse(maxima or ()))
+    if out is None and len(specs) > 1:
+        raise UsageError(f"{file} holds {len(specs):,} puzzles; name a folder for them with --out")
+    if form is None:
+        note(f"note: read as {specs[0].format}")
+    for text in dict.fromkeys(text for spec in specs for text in spec.notes):
+        note(f"note: {text}")
+    if out is None:
+        say(specs[0].text, end="")
+    else:
+        stem = specs[0].format if file == "-" else Path(file.removesuffix(".gz")).stem
+        _save([spec.text for spec in specs], out, stem)
+
+
+def _save(texts: list[str], folder: Path, stem: str) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise UsageError(f"cannot write into {folder}: it is a file; name a folder")
+    folder.mkdir(parents=True, exist_ok=True)
+    digits = len(str(len(texts)))
+    for number, text in enumerate(texts, 1):
+        name = f"{stem}-{number:0{digits}}" if len(texts) > 1 else stem
+        with writing(folder / f"{name}.yaml") as file:
+            file.write(text)
+    note(f"wrote {plural(len(texts), 'spec')} to {folder}")

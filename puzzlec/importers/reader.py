@@ -1,0 +1,63 @@
+"""What the readers share: their interface, and lines that an error can point at."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple
+
+from puzzlec.compiler.errors import Position, Source, SpecError, quoted
+from puzzlec.compiler.limits import Limits
+from puzzlec.importers.draft import Draft
+
+#: Blanks, and what spreadsheets and programs put around the entries of a row.
+_ENTRY = re.compile(r"""[^\s,;"'\[\](){}]+""")
+_DIGITS = 9  # so that every number is one that a spec may hold
+
+
+class Option(NamedTuple):
+    """What a file cannot say for itself, as in `regions:stars=2`."""
+
+    pattern: str
+    help: str
+
+
+class Format(NamedTuple):
+    read: Callable[[Source, Mapping[str, str], Limits], Iterator[Draft]]
+    #: Judges the shape alone, so that a file with a typing error is not taken for another format.
+    resembles: Callable[[Source], bool]
+    options: Mapping[str, Option] = {}
+
+
+class Line(NamedTuple):
+    source: Source
+    number: int
+    text: str
+
+    @property
+    def start(self) -> Position:
+        return Position(self.source, self.number)
+
+    def entries(self) -> list[str]:
+        return _ENTRY.findall(self.text)
+
+    def fault(self, message: str, word: str = "") -> SpecError:
+        """An error that points at this line, or at a word in it."""
+        found = re.search(rf"(?<!\w){re.escape(word)}(?!\w)", self.text) if word else None
+        column = found.start() if found else max(0, self.text.find(word))
+        return SpecError(message, Position(self.source, self.number, column))
+
+    def whole(self, word: str, what: str) -> int:
+        if not (word.isascii() and word.isdigit() and len(word) <= _DIGITS):
+            message = f"{what} must be a whole number of at most {_DIGITS} digits"
+            raise self.fault(f"{message}, not {quoted(word)}", word)
+        return int(word)
+
+
+def lines_of(source: Source, comment: str | None = "#") -> list[Line]:
+    """The lines that are not blank once their comments are gone."""
+    texts = (text.partition(comment)[0] if comment else text for text in source.lines)
+    return [Line(source, number, text) for number, text in enumerate(texts) if text.strip()]
+
+
+def rows_of(source: Source) -> list[Line]:
+    """The same without a spreadsheet's empty rows."""
+    return [line for line in lines_of(source) if _ENTRY.search(line.text)]
