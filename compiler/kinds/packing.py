@@ -3,10 +3,10 @@
 An option lays one piece in one orientation at one place. It covers its cells and its piece.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import count
+from itertools import cycle
 from string import ascii_letters
 from typing import NamedTuple
 
@@ -106,16 +106,17 @@ pieces:
                 return f"piece {name} does not cover {address(board.cells[cell])}"
         return miscounted(self.pieces, [laid["piece"] for laid in solution], "piece")
 
+    def words(self, solution: Data) -> list[str]:
+        """Each laid piece's name, with a letter to tell copies apart."""
+        used = Counter(laid["piece"] for laid in solution)
+        letters = {name: cycle(ascii_letters if n > 1 else [""]) for name, n in used.items()}
+        return [laid["piece"] + next(letters[laid["piece"]]) for laid in solution]
+
     def show(self, solution: Data) -> str:
-        """Each cell shows its piece's name, with a letter to tell copies apart."""
         words = ["."] * len(self.board)
-        names = [laid["piece"] for laid in solution]
-        copies: dict[str, Iterator[int]] = defaultdict(count)
-        for name, laid in zip(names, solution, strict=True):
-            copy = next(copies[name])
-            letter = ascii_letters[copy % 52] if copy or names.count(name) > 1 else ""
+        for word, laid in zip(self.words(solution), solution, strict=True):
             for place in laid["covers"]:
-                words[self.board.numbers[tuple(place)]] = name + letter
+                words[self.board.numbers[tuple(place)]] = word
         return self.board.text(words)
 
     def conventions(self) -> list[str]:

@@ -16,7 +16,7 @@ from puzzlec.compiler.names import Pattern, texts
 from puzzlec.compiler.reading.schema import about, fault, number
 
 Places = dict[str, str | list[str]]
-_PHRASES = {"together": "beside", "apart": "apart from", "before": "before"}
+PHRASES = {"together": "beside", "apart": "apart from", "before": "before"}
 
 
 class PermutationKeys(SpecKeys, kw_only=True):
@@ -48,7 +48,7 @@ before: [[di, ed]]
         self.size = self.copies.total()
         self.at, self.not_at = self._read_places(keys.at), self._read_places(keys.not_at)
         self.pairs = [
-            (rule, *self._read_pair(pair)) for rule in _PHRASES for pair in getattr(keys, rule)
+            (rule, *self._read_pair(pair)) for rule in PHRASES for pair in getattr(keys, rule)
         ]
         self.expect_size(self.size * (3 * len(self.copies) + self.size * len(self.pairs)))
 
@@ -100,7 +100,7 @@ before: [[di, ed]]
             build.cover(grid[allowed[:, index], index], given)
         for rule, one, other in self.pairs:
             here, there = np.nonzero(self._breaks(rule))
-            words = [f"{one} {_PHRASES[rule]} {other}"] * size
+            words = [f"{one} {PHRASES[rule]} {other}"] * size
             build.exclude(
                 Pattern("{}, from place {}", words, range(1, size + 1)),
                 (grid[:, names.index(one)], np.arange(size)),
@@ -155,7 +155,7 @@ before: [[di, ed]]
             touch = any({ring[i], ring[i + 1]} == {one, other} for i in range(len(ring) - 1))
             kept = {"together": touch, "apart": not touch, "before": place[one] < place[other]}
             if not kept[rule]:
-                return f"{one} is not {_PHRASES[rule]} {other}"
+                return f"{one} is not {PHRASES[rule]} {other}"
         return None
 
     def show(self, solution: Data) -> str:

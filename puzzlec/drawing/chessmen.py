@@ -1,0 +1,64 @@
+"""Chess pieces and a star as polygons, because few fonts have them.
+
+Each is drawn on a square from -50 to 50. A symmetric part is given by its right half.
+"""
+
+from cmath import rect
+from math import pi
+
+from puzzlec.drawing.colours import Colour
+from puzzlec.drawing.scene import Area, Disc, Lines, Path, Point, Shape
+
+
+def _points(text: str) -> Path:
+    return [complex(*map(float, pair.split(","))) for pair in text.split()]
+
+
+def _mirrored(text: str) -> Path:
+    half = _points(text)
+    return [*half, *(-point.conjugate() for point in reversed(half))]
+
+
+_BASE = _mirrored("24,28 27,31 27,37")
+_HORSE = _points(
+    "23,25 24,8 22,-7 16,-20 7,-28 -1,-31 -3,-39 -9,-31 -15,-37 -16,-27 -22,-19 -26,-9 -33,2 "
+    "-32,8 -26,12 -21,10 -17,4 -9,1 -3,-5 -4,3 -11,12 -17,19 -18,25"
+)
+_BODIES = {
+    "queen": [_mirrored("0,-30 7,2 18,-26 18,5 34,-16 24,15 21,25")],
+    "rook": [_mirrored("5,-34 5,-26 12,-26 12,-34 22,-34 22,-18 15,-12 16,16 21,21 21,25")],
+    "bishop": [_mirrored("0,-30 9,-22 15,-13 18,-4 17,4 11,12 16,16 11,19 15,25")],
+    "king": [
+        _mirrored(
+            "3,-40 3,-33 10,-33 10,-27 3,-27 3,-20 7,-16 8,-9 15,-13 23,-14 30,-10 33,-2 "
+            "30,7 23,15 21,25"
+        )
+    ],
+    "knight": [_HORSE],
+    "amazon": [
+        [0.8 * point + 5j for point in _HORSE],
+        [p - 2 for p in _mirrored("0,-43 6,-32 15,-39 11,-23")],
+    ],
+}
+_PEARLS = {"queen": _points("0,-33 19,-29 -19,-29 35,-19 -35,-19"), "bishop": [-34j]}
+_CUTS = {
+    "bishop": [_points("0,-14 0,2"), _points("-7,-7 7,-7")],
+    "knight": [_points("-14,-17 -13,-18")],
+    "amazon": [_points("-11,-9 -10,-10")],
+    "king": [_points("8,-5 5,14"), _points("-8,-5 -5,14")],
+}
+_STAR = [rect(16 if n % 2 else 38, pi * (n / 5 - 0.5)) + 3j for n in range(10)]
+
+
+def chessman(name: str, centre: Point, unit: float, colour: Colour, ground: Colour) -> list[Shape]:
+    """A piece, or a "star", on a square whose colour is `ground`."""
+    scale = unit / 100
+
+    def placed(paths: list[Path]) -> list[Path]:
+        return [[centre + scale * point for point in path] for path in paths]
+
+    if name == "star":
+        return [Area(placed([_STAR]), colour)]
+    shapes: list[Shape] = [Area(placed([_BASE, *_BODIES[name]]), colour)]
+    shapes += [Disc(centre + scale * at, 5 * scale, colour) for at in _PEARLS.get(name, ())]
+    return shapes + ([Lines(placed(_CUTS[name]), ground, 4 * scale)] if name in _CUTS else [])

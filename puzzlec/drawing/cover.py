@@ -1,0 +1,84 @@
+"""Exact cover as Knuth's matrix: a row for each option, a column for each item."""
+
+from collections.abc import Sequence
+
+from puzzlec.compiler.kind import Data, Lowering
+from puzzlec.compiler.kinds.cover import Cover
+from puzzlec.drawing.colours import ACCENT, INK, PAPER, QUIET, SHADE, colours_of, ink_on, mixed
+from puzzlec.drawing.painter import Painter
+from puzzlec.drawing.scene import Area, Disc, Lines, Picture, Point, Shape, Text, box
+
+_ROW, _LONGEST_NAME = 28, 200
+_MOST_ROWS = 40  # with more options than this, a solution shows only its own
+_CHOSEN = mixed(ACCENT, PAPER, 0.82)
+
+
+class CoverPainter(Painter):
+    def __init__(self, puzzle: Cover) -> None:
+        self.puzzle, self.options = puzzle, list(puzzle.options)
+        self.columns = {name: n for n, name in enumerate([*puzzle.items, *puzzle.shared])}
+        self.cells = len(self.options) * len(self.columns)
+        uses = (use for option in puzzle.options.values() for use in option.shared.values())
+        self.colours = colours_of(filter(None, uses))
+        self.pitch = min(64, max(_ROW, _longest([*self.colours], 12) + 10))
+        self.sideways = _longest([*self.columns], 14) > self.pitch - 4
+        top = _longest([*self.columns], 14) + 12 if self.sideways else _ROW
+        self.corner = complex(_longest(self.options, 14) + 18, top)
+        self.width = self.corner.real + len(self.columns) * self.pitch
+
+    def board(self) -> Picture:
+        return self._matrix(self.options)
+
+    def solution(self, data: Data) -> Picture:
+        names = self.options if len(self.options) <= _MOST_ROWS else data
+        rows = (self._row(name, names.index(name), chosen=True) for name in data)
+        return self._matrix(names).plus(shape for row in rows for shape in row)
+
+    def placement(self, lowering: Lowering, option: int) -> list[Shape]:
+        return self._row(self.options[option], option, chosen=True)
+
+    def _matrix(self, names: Sequence[str]) -> Picture:
+        bottom = self.corner.imag + len(names) * _ROW
+        shapes: list[Shape] = []
+        for item, number in self.columns.items():
+            shapes.append(self._heading(item, self._centre(-1, number)))
+            if (bounds := self.puzzle.items.get(item)) and bounds != (1, 1):
+                text = Text(str(bounds), self._centre(len(names), number), 12, QUIET)
+                shapes.append(text.within(self.pitch - 2))
+        shapes += [s for row, name in enumerate(names) for s in self._row(name, row, chosen=False)]
+        rules = [(1j * y + 2, 1j * y + self.width) for y in (self.corner.imag, bottom)]
+        if self.puzzle.shared:
+            x = self.corner.real + len(self.puzzle.items) * self.pitch
+            rules.append((complex(x, 4), complex(x, bottom)))
+        footer = _ROW if any(bounds != (1, 1) for bounds in self.puzzle.items.values()) else 2
+        return Picture([*shapes, Lines(rules, INK, 1.5)], complex(self.width + 2, bottom + footer))
+
+    def _heading(self, item: str, centre: Point) -> Text:
+        if not self.sideways:
+            return Text(item, centre, 14, face="bold")
+        text = Text(item, centre + 8j, 14, face="bold", centred=False, angle=-90)
+        return text.within(_LONGEST_NAME)
+
+    def _centre(self, row: int, column: int) -> Point:
+        return self.corner + complex((column + 0.5) * self.pitch, (row + 0.5) * _ROW)
+
+    def _row(self, name: str, row: int, *, chosen: bool) -> list[Shape]:
+        option, top = self.puzzle.options[name], 1j * (self.corner.imag + row * _ROW)
+        label = Text(name, top + complex(8, _ROW / 2), 14, INK if chosen else QUIET, centred=False)
+        band = box(top + 2 + 1.5j, complex(self.width - 2, _ROW - 3))
+        shapes: list[Shape] = [Area([band], _CHOSEN if chosen else SHADE)]
+        shapes.append(label.within(_LONGEST_NAME))
+        for item, colour in (dict.fromkeys(option.items) | option.shared).items():
+            centre = self._centre(row, self.columns[item])
+            if colour is None:
+                shapes.append(Disc(centre, 7 if chosen else 5, ACCENT if chosen else QUIET))
+            else:
+                fill, reach = self.colours[colour], self.pitch / 2 - 13
+                shapes.append(Lines([(centre - reach, centre + reach)], fill, 20))
+                shapes.append(Text(colour, centre, 12, ink_on(fill)).within(self.pitch - 10))
+        return shapes
+
+
+def _longest(names: Sequence[str], size: float) -> float:
+    lengths = (Text(name, 0, size, face="bold").length for name in names)
+    return min(_LONGEST_NAME, max(lengths, default=0))

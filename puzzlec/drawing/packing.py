@@ -1,0 +1,150 @@
+"""Outlined polyforms. A solid is shown layer by layer, and its pieces also in perspective."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from puzzlec.compiler import grids
+from puzzlec.compiler.grids import CUBIC
+from puzzlec.compiler.kind import Data, Lowering
+from puzzlec.compiler.kinds.packing import Packing
+from puzzlec.drawing.colours import (
+    INK,
+    PALETTE,
+    PAPER,
+    QUIET,
+    SHADE,
+    Colour,
+    colours_of,
+    ink_on,
+    mixed,
+    named,
+)
+from puzzlec.drawing.painter import BoardPainter, Highlight, captioned, copies_of, words_in
+from puzzlec.drawing.plan import MARGIN, Plan
+from puzzlec.drawing.scene import (
+    Area,
+    Disc,
+    Lines,
+    Moved,
+    Picture,
+    Shape,
+    Text,
+    box,
+    column,
+    extent,
+    outlined,
+)
+
+_DEPTH = 0.42 - 0.34j  # where the next layer back is drawn, in cells
+
+
+class PackingPainter(BoardPainter):
+    unit = 40
+
+    def __init__(self, puzzle: Packing) -> None:
+        super().__init__(puzzle.board)
+        self.puzzle, self.grid = puzzle, puzzle.board.grid
+        self.colours = colours_of(piece.name for piece in puzzle.pieces)
+
+    def board(self) -> Picture:
+        plan, optional = self.plan, self.puzzle.optional.tolist()
+        fills = [PAPER if may else SHADE for may in optional]
+        for cell, name in self.puzzle.givens:
+            fills[cell] = self.colours[name]
+        shapes = [*self.floor(fills), self.rim(), *self.labels(), *plan.captions()]
+        if not self._board.labels:
+            shapes += [Disc(plan.centres[cell], 2, QUIET) for cell in plan.cells if optional[cell]]
+            shapes += [self._name(plan, c, name, fills[c]) for c, name in self.puzzle.givens]
+        return Picture(shapes, plan.size)
+
+    def solution(self, data: Data) -> Picture:
+        laid = zip(data, self.puzzle.words(data), self._fills(data), strict=True)
+        return self.board().plus(shape for one in laid for shape in self._laid(*one))
+
+    def placement(self, lowering: Lowering, option: int) -> list[Shape]:
+        [laid] = lowering.decode([option])
+        return self._laid(laid, laid["piece"], self._fill(laid))
+
+    def _fills(self, data: Data) -> list[Colour]:
+        """In a solid, only colour shows at a glance which parts of two layers are one piece."""
+        has_copies = len({laid["piece"] for laid in data}) < len(data)
+        if self.grid is CUBIC and has_copies and not any(map(named, self.colours)):
+            return list(colours_of(map(str, range(len(data)))).values())
+        return [*map(self._fill, data)]
+
+    def _fill(self, laid: Data) -> Colour:
+        """The colour of its name; but with only one sort of piece, of its orientation."""
+        name, pieces = laid["piece"], self.puzzle.pieces
+        if len(pieces) > 1 or named(name):
+            return self.colours[name]
+        look = self.grid.shape(self._board.centres[[*map(self.cell_at, laid["covers"])]])
+        return PALETTE[pieces[0].looks.index(look) % len(PALETTE)]
+
+    def _laid(self, laid: Data, word: str, fill: Colour) -> list[Shape]:
+        """A piece in several parts has `word` on every cell, which tells it from its copies."""
+        cells = [*map(self.cell_at, laid["covers"])]
+        shapes = self._polyform(self.plan, cells, fill)
+        if self.grid is CUBIC or not self.grid.is_connected(self._board.centres[cells]):
+            return shapes + [self._name(self.plan, cell, word, fill) for cell in cells]
+        if len(self.puzzle.pieces) > 1:
+            shapes.append(self._name(self.plan, self.plan.middle(cells), laid["piece"], fill))
+        return shapes
+
+    def _polyform(self, plan: Plan, cells: Sequence[int], fill: Colour) -> list[Shape]:
+        return [
+            Area(plan.polygons(cells), fill),
+            Lines(plan.seams(cells), mixed(fill, ink_on(fill), 0.15), 1),
+            Lines(plan.outline(cells), INK, 2.5),
+        ]
+
+    def _name(self, plan: Plan, cell: int, name: str, fill: Colour) -> Text:
+        text = Text(name, plan.centres[cell], 0.42 * plan.unit, ink_on(fill), "bold")
+        return text.within(0.85 * plan.unit)
+
+    def pieces(self) -> list[Picture]:
+        draw = self._solid_piece if self.grid is CUBIC else self._flat_piece
+        return [
+            copy
+            for piece in self.puzzle.pieces
+            for copy in copies_of(draw(piece.name, piece.looks[0]), piece.copies)
+        ]
+
+    def _flat_piece(self, name: str, look: grids.Shape) -> Picture:
+        plan, fill = Plan(self.grid, np.array(look), self.unit), self.colours[name]
+        label = self._name(plan, plan.middle(plan.cells), name, fill)
+        return Picture([*self._polyform(plan, plan.cells, fill), label], plan.size)
+
+    def _solid_piece(self, name: str, look: grids.Shape) -> Picture:
+        """In perspective; and since that may hide a cube, in layers too."""
+        fill = self.colours[name]
+        views = [_cubes(look, fill, self.unit)]
+        if len({layer for layer, _, _ in look}) > 1:
+            plan = Plan(CUBIC, np.array(look), 12)
+            views.append(Picture(self._polyform(plan, plan.cells, fill), plan.size))
+        return captioned(column(views, 6), name)
+
+    def rules(self) -> list[str]:
+        marked = self.puzzle.optional.any() and not self.puzzle.keys.gaps
+        return ["white cells may stay empty"] * bool(marked)
+
+    def highlights(self, data: Data, text: str) -> Iterable[Highlight]:
+        fills = dict(zip(self.puzzle.words(data), self._fills(data), strict=True))
+        for start, end, fill in words_in(text, fills):
+            yield Highlight(start, end + text.startswith(" ", end), fill)
+
+
+def _cubes(look: grids.Shape, fill: Colour, unit: float) -> Picture:
+    """Back to front, bottom to top and left to right, so that each cube hides the right ones."""
+    shapes: list[Shape] = []
+    points = []
+    back = unit * _DEPTH
+    for layer, down, right in sorted(look, key=lambda cell: (-cell[0], -cell[1], cell[2])):
+        front = a, b, c, _ = box(unit * complex(right, down) + layer * back, unit * (1 + 1j))
+        top, side = (a, a + back, b + back, b), (b, b + back, c + back, c)
+        shades = (fill, mixed(fill, PAPER, 0.4), mixed(fill, INK, 0.25))
+        for face, shade in zip((front, top, side), shades, strict=True):
+            shapes += outlined([face], shade, INK, 1.5)
+            points += face
+    corner, size = extent(points)
+    return Picture([Moved(-corner, shapes)], size).padded(MARGIN)

@@ -1,0 +1,81 @@
+"""Items as coloured discs in numbered places: in a row, or clockwise round a table."""
+
+from cmath import rect
+from math import pi, sin
+
+from puzzlec.compiler.errors import listed
+from puzzlec.compiler.kind import Data, Lowering
+from puzzlec.compiler.kinds.permutation import PHRASES, Permutation
+from puzzlec.compiler.pieces import Bounds
+from puzzlec.drawing.colours import INK, LIGHT_SQUARE, QUIET, RULE, SHADE, colours_of, ink_on
+from puzzlec.drawing.painter import Painter, copies_of
+from puzzlec.drawing.plan import MARGIN
+from puzzlec.drawing.scene import Disc, Picture, Point, Shape, Text
+
+_GAP, _ABREAST = 8, 20
+
+
+class PermutationPainter(Painter):
+    def __init__(self, puzzle: Permutation) -> None:
+        self.puzzle, self.cells = puzzle, puzzle.size
+        self.colours = colours_of(puzzle.copies)
+        longest = max((self._name(item, 0).length for item in puzzle.copies), default=0)
+        self.radius = min(48, max(24, longest / 2 + 8))
+        self.round = puzzle.keys.circle and puzzle.size > 2
+        pitch = 2 * self.radius + _GAP
+        if self.round:
+            self.table = max(2.6 * self.radius, pitch / 2 / sin(pi / puzzle.size))
+            self.size = 2 * (self.table + self.radius + MARGIN) * (1 + 1j)
+            spokes = [rect(1, 2 * pi * n / puzzle.size) * -1j for n in range(puzzle.size)]
+            self.places = [self.size / 2 + self.table * spoke for spoke in spokes]
+            self.numbers = [self.size / 2 + (self.table - self.radius - 18) * s for s in spokes]
+        else:
+            rows = [divmod(n, _ABREAST) for n in range(puzzle.size)]
+            corners = [complex(across * pitch, down * (pitch + 20)) for down, across in rows]
+            self.places = [corner + pitch * (0.5 + 0.5j) for corner in corners]
+            self.numbers = [place + 1j * (self.radius + 13) for place in self.places]
+            height = -(-puzzle.size // _ABREAST) * (pitch + 20)
+            self.size = complex(min(puzzle.size, _ABREAST) * pitch, height)
+
+    def board(self) -> Picture:
+        shapes: list[Shape] = []
+        if self.round:
+            shapes.append(Disc(self.size / 2, self.table - self.radius - 5, LIGHT_SQUARE))
+        for number, (place, beside) in enumerate(zip(self.places, self.numbers, strict=True), 1):
+            shapes += [Disc(place, self.radius, RULE), Disc(place, self.radius - 1.5, SHADE)]
+            shapes.append(Text(str(number), beside, 13, QUIET))
+        return Picture(shapes, self.size)
+
+    def solution(self, data: Data) -> Picture:
+        seated = zip(data, self.places, strict=False)
+        return self.board().plus(shape for seat in seated for shape in self._item(*seat))
+
+    def placement(self, lowering: Lowering, option: int) -> list[Shape]:
+        [item] = lowering.decode([option])
+        return self._item(item, self.places[option // len(self.puzzle.copies)])
+
+    def pieces(self) -> list[Picture]:
+        size = 2 * self.radius * (1 + 1j)
+        return [
+            copy
+            for item, count in self.puzzle.copies.items()
+            for copy in copies_of(Picture(self._item(item, size / 2), size), Bounds(count, count))
+        ]
+
+    def rules(self) -> list[str]:
+        places = (("in", self.puzzle.at), ("not in", self.puzzle.not_at))
+        return [
+            f"{item} {where} place {listed(sorted(numbers), 'or')}"
+            for where, rule in places
+            for item, numbers in rule.items()
+        ] + [f"{one} {PHRASES[rule]} {other}" for rule, one, other in self.puzzle.pairs]
+
+    def _name(self, item: str, centre: Point) -> Text:
+        return Text(item, centre, 17, ink_on(self.colours[item]), "bold")
+
+    def _item(self, item: str, centre: Point) -> list[Shape]:
+        return [
+            Disc(centre, self.radius, INK),
+            Disc(centre, self.radius - 2, self.colours[item]),
+            self._name(item, centre).within(2 * self.radius - 10),
+        ]

@@ -1,0 +1,102 @@
+"""Where the cells of a grid lie on paper."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress
+from math import pi, sqrt, tan
+
+import numpy as np
+
+from puzzlec.compiler.arrays import Ints
+from puzzlec.compiler.grids import CUBIC, HEX, SQUARE, TRIANGLE, Grid
+from puzzlec.drawing.colours import QUIET
+from puzzlec.drawing.scene import Path, Point, Shape, Text, extent
+
+MARGIN = 3  # room for half of an outline
+#: The lengths of one step down and one step right, for cells that look about as large.
+_STRIDES = {SQUARE: (1, 1), HEX: (0.55 * sqrt(3), 0.55), TRIANGLE: (sqrt(3) / 4, 1 / 4)}
+_CAPTION = 22
+
+
+class Plan:
+    """Cells as polygons, `unit` pixels across. A solid's layers lie side by side, front first.
+
+    A `frame` is a number of rows and columns of squares to leave room for, cells or not.
+    """
+
+    def __init__(
+        self, grid: Grid, centres: Ints, unit: float, *, frame: Sequence[int] | None = None
+    ) -> None:
+        self.unit = unit
+        self._layers: list[Point] = []
+        if grid is CUBIC:
+            grid, centres, corners = SQUARE, *_unstacked(centres)
+            self._layers = [unit * corner for corner in corners]
+        down, right = (unit * stride for stride in _STRIDES[grid])
+        self._steps = [(d, r) for d, r in grid.steps.tolist()]
+        self._keys = [(d, r) for d, r in centres.tolist()]
+        self._sides = grid.sides(centres).tolist()
+        half_side = 1j * tan(pi / sum(self._sides[0]))
+        towards = [complex(r * right, d * down) / 2 for d, r in self._steps]
+        self._ends = [(step * (1 - half_side), step * (1 + half_side)) for step in towards]
+        self.centres = [complex(r * right, d * down) for d, r in self._keys]
+        points = [corner for cell in self.cells for corner in self.polygon(cell)]
+        if frame:
+            points = [unit * (p - 0.5 - 0.5j) for p in (0, complex(frame[1], frame[0]))]
+        corner, size = extent(points + [layer + 1j * _CAPTION for layer in self._layers])
+        #: Where the grid's own origin lies.
+        self.origin = complex(MARGIN, MARGIN) - corner
+        self.size = size + complex(2 * MARGIN, 2 * MARGIN)
+        self.centres = [centre + self.origin for centre in self.centres]
+
+    @property
+    def cells(self) -> range:
+        return range(len(self._keys))
+
+    def sides(self, cell: int) -> list[tuple[Point, Point]]:
+        """The ends of each side, clockwise in the grid's order."""
+        centre = self.centres[cell]
+        return [(centre + a, centre + b) for a, b in compress(self._ends, self._sides[cell])]
+
+    def polygon(self, cell: int) -> Path:
+        return [start for start, _ in self.sides(cell)]
+
+    def polygons(self, cells: Iterable[int]) -> list[Path]:
+        return [self.polygon(cell) for cell in cells]
+
+    def outline(self, cells: Sequence[int]) -> list[Path]:
+        """The sides that part these cells from all else."""
+        return [side for side, _, inner in self._borders(cells) if not inner]
+
+    def seams(self, cells: Sequence[int]) -> list[Path]:
+        """The sides between two of these cells."""
+        return [side for side, step, inner in self._borders(cells) if inner and step > (0, 0)]
+
+    def _borders(self, cells: Sequence[int]) -> Iterator[tuple[Path, tuple[int, int], bool]]:
+        inside = {self._keys[cell] for cell in cells}
+        for cell in cells:
+            down, right = self._keys[cell]
+            steps = compress(self._steps, self._sides[cell])
+            for side, step in zip(self.sides(cell), steps, strict=True):
+                yield side, step, (down + step[0], right + step[1]) in inside
+
+    def middle(self, cells: Sequence[int]) -> int:
+        """The one of these cells that is nearest their centre of mass."""
+        mean = sum(self.centres[cell] for cell in cells) / len(cells)
+        return min(cells, key=lambda cell: round(abs(self.centres[cell] - mean), 3))
+
+    def captions(self) -> list[Shape]:
+        return [
+            Text(f"layer {number}", self.origin + below + 0.7j * _CAPTION, 13, QUIET)
+            for number, below in enumerate(self._layers)
+        ]
+
+
+def _unstacked(centres: Ints) -> tuple[Ints, list[Point]]:
+    """A solid's cells on one plane, and the middle of each layer's lower edge."""
+    layer, *_ = (cells := centres - centres.min(axis=0)).T
+    depth, height, width = (cells.max(axis=0) + 1).tolist()
+    abreast = -(-depth // -(-depth // max(1, 24 // (width + 1))))
+    shelf, place = np.divmod(np.arange(depth), abreast)
+    corners = np.stack([shelf * (height + 1), place * (width + 1)], axis=1)
+    below = [complex(left + (width - 1) / 2, top + height - 0.5) for top, left in corners.tolist()]
+    return cells[:, 1:] + corners[layer], below

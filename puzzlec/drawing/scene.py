@@ -1,0 +1,166 @@
+"""What a picture is made of. Later shapes hide earlier ones.
+
+A point is a complex number of CSS pixels, with the imaginary axis pointing down. So adding moves
+a point, and multiplying by 1j turns it a quarter clockwise.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from puzzlec.compiler.board import width
+from puzzlec.compiler.errors import printable
+from puzzlec.drawing.colours import INK, Colour
+
+Point = complex
+Path = Sequence[Point]
+
+
+@dataclass(frozen=True)
+class Area:
+    """Filled polygons."""
+
+    polygons: Sequence[Path]
+    colour: Colour
+
+
+@dataclass(frozen=True)
+class Lines:
+    """Open paths, with round ends and corners."""
+
+    paths: Sequence[Path]
+    colour: Colour
+    width: float
+
+
+@dataclass(frozen=True)
+class Disc:
+    centre: Point
+    radius: float
+    colour: Colour
+
+
+@dataclass(frozen=True)
+class Text:
+    """One line. `at` is halfway up its capitals, and `angle` is in degrees clockwise."""
+
+    words: str
+    at: Point
+    size: float
+    colour: Colour = INK
+    face: Literal["plain", "bold", "mono"] = "plain"
+    centred: bool = True
+    angle: float = 0
+
+    @property
+    def line(self) -> str:
+        return printable(self.words).replace("\n", " ").replace("\t", " ")
+
+    @property
+    def length(self) -> float:
+        """A generous estimate, since the reader's font is not known."""
+        if self.face == "mono":
+            return 0.61 * self.size * width(self.line)
+        return sum(map(_advance, self.line)) * self.size * (1.08 if self.face == "bold" else 1)
+
+    def within(self, room: float) -> "Text":
+        """Made smaller, if that is needed to fit."""
+        return self if self.length <= room else replace(self, size=self.size * room / self.length)
+
+
+@dataclass(frozen=True)
+class Moved:
+    by: Point
+    shapes: Sequence["Shape"]
+
+
+Shape = Area | Lines | Disc | Text | Moved
+
+
+@dataclass(frozen=True)
+class Picture:
+    """Shapes that lie between the origin and the corner `size`."""
+
+    shapes: Sequence[Shape]
+    size: Point
+
+    @property
+    def width(self) -> float:
+        return self.size.real
+
+    @property
+    def height(self) -> float:
+        return self.size.imag
+
+    def plus(self, shapes: Iterable[Shape]) -> "Picture":
+        return Picture([*self.shapes, *shapes], self.size)
+
+    def padded(self, margin: float) -> "Picture":
+        corner = complex(margin, margin)
+        return Picture([Moved(corner, self.shapes)], self.size + 2 * corner)
+
+
+def _advance(character: str) -> float:
+    if character in " ijlftr.,:;'!|()[]-/":
+        return 0.35
+    if character in "mwMW@%" or width(character) > 1:
+        return 1
+    return 0.74 if character.isupper() or character == "&" else 0.6
+
+
+def box(corner: Point, size: Point) -> Path:
+    return [corner, corner + size.real, corner + size, corner + 1j * size.imag]
+
+
+def closed(polygon: Path) -> Path:
+    return [*polygon, polygon[0]]
+
+
+def outlined(polygons: Sequence[Path], fill: Colour, edge: Colour, thickness: float) -> list[Shape]:
+    return [Area(polygons, fill), Lines([*map(closed, polygons)], edge, thickness)]
+
+
+def extent(points: Iterable[Point]) -> tuple[Point, Point]:
+    """The top left corner and the size of the box around some points."""
+    across, down = zip(*((point.real, point.imag) for point in points), strict=True)
+    corner = complex(min(across), min(down))
+    return corner, complex(max(across), max(down)) - corner
+
+
+def written(text: Text) -> Picture:
+    """A line of text as a picture of its own."""
+    size = complex(text.length, 1.4 * text.size)
+    return Picture([replace(text, at=size / 2 if text.centred else 0.5j * size.imag)], size)
+
+
+def row(pictures: Sequence[Picture], gap: float, align: float = 0.5) -> Picture:
+    """Side by side. `align` runs from 0, tops level, to 1, bottoms level."""
+    height = max((picture.height for picture in pictures), default=0)
+    shapes, left = [], 0.0
+    for picture in pictures:
+        shapes.append(Moved(complex(left, align * (height - picture.height)), picture.shapes))
+        left += picture.width + gap
+    return Picture(shapes, complex(max(0, left - gap), height))
+
+
+def column(pictures: Sequence[Picture], gap: float, align: float = 0.5) -> Picture:
+    """One under another. `align` runs from 0, flush left, to 1, flush right."""
+    widest = max((picture.width for picture in pictures), default=0)
+    shapes, top = [], 0.0
+    for picture in pictures:
+        shapes.append(Moved(complex(align * (widest - picture.width), top), picture.shapes))
+        top += picture.height + gap
+    return Picture(shapes, complex(widest, max(0, top - gap)))
+
+
+def flow(pictures: Sequence[Picture], gap: float, room: float, align: float = 0.5) -> Picture:
+    """In rows no wider than `room`, as words fill a page."""
+    rows: list[list[Picture]] = []
+    left = 0.0
+    for picture in pictures:
+        if not rows or picture.width > left:
+            rows.append([])
+            left = room
+        rows[-1].append(picture)
+        left -= picture.width + gap
+    return column([row(line, gap, 1) for line in rows], gap, align)
