@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
+from random import Random
 from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar
 
 from puzzlec.compiler.limits import Limits
@@ -85,6 +86,11 @@ class Kind(ABC, Generic[K]):
     def notes(self) -> list[str]:
         """What the user may not have meant."""
         return []
+
+    @classmethod
+    def random_keys(cls, rng: Random) -> dict[str, Any] | None:
+        """The keys of a small random spec, for `check --fuzz`; else it varies the starter."""
+        return None
 
     def expect_size(self, entries: int) -> None:
         """Refuse a model that would pass the limit, before any of it is built."""

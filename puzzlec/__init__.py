@@ -16,11 +16,16 @@ _HOMES = {
     "Limits": "compiler.limits",
     "Puzzle": "puzzle",
     "PuzzlecError": "compiler.errors",
+    "Report": "checking.report",
     "Solution": "puzzle",
     "SpecError": "compiler.errors",
     "Unfinished": "job",
     "UsageError": "compiler.errors",
+    "benchmark": "bench.runner",
+    "benchmark_report": "bench.runner",
+    "check": "checking.crosscheck",
     "from_dict": "puzzle",
+    "fuzz": "checking.fuzzing",
     "generate": "generators",
     "import_specs": "importers.formats",
     "json_schema": "compiler.json_schema",
@@ -30,6 +35,11 @@ _HOMES = {
 __all__ = sorted(_HOMES)
 
 if TYPE_CHECKING:
+    from puzzlec.bench.runner import benchmark as benchmark
+    from puzzlec.bench.runner import benchmark_report as benchmark_report
+    from puzzlec.checking.crosscheck import check as check
+    from puzzlec.checking.fuzzing import fuzz as fuzz
+    from puzzlec.checking.report import Report as Report
     from puzzlec.compiler.errors import PuzzlecError as PuzzlecError
     from puzzlec.compiler.errors import SpecError as SpecError
     from puzzlec.compiler.errors import UsageError as UsageError

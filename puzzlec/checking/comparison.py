@@ -1,0 +1,149 @@
+"""Lists one set of solutions on several backends, and finds where the lists differ."""
+
+import json
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import NamedTuple
+
+from puzzlec.checking.report import Difference, Side
+from puzzlec.checking.sides import Contender, Jobs, attempt
+from puzzlec.checking.tally import Tally, text_of
+from puzzlec.job import Job, Unfinished
+from puzzlec.puzzle import Puzzle, Solution
+
+ROOM = 50_000_000  # bytes of solutions that a side may keep
+JUDGED = 50_000  # of hashed solutions, this many are judged,
+SPOT_CHECK = 16  # and after them one in this many
+_WARM_UP = 5.0  # seconds before a backend's pace means anything
+_GRACE = 20.0  # seconds for a further opinion, once two backends have finished
+
+
+class Patience(NamedTuple):
+    """A time limit. Unless it is `fixed`, it is cut short where waiting would add little."""
+
+    seconds: float
+    fixed: bool = True
+    total: int = 0  # the solutions to be listed
+
+    def limit(self, finished: Sequence[Side]) -> float:
+        if self.fixed or len(finished) < 2:
+            return self.seconds
+        return min(self.seconds, max(_GRACE, *(3 * side.seconds for side in finished)))
+
+    def is_hopeless(self, found: int, spent: float) -> bool:
+        return not self.fixed and spent > _WARM_UP and self.total * spent > 3 * self.seconds * found
+
+
+class Listing(NamedTuple):
+    contender: Contender
+    side: Side
+    tally: Tally
+
+
+@dataclass
+class Comparison:
+    puzzle: Puzzle
+    jobs: Jobs
+    patience: Patience
+    room: float = ROOM
+    listings: list[Listing] = field(default_factory=list)
+    _faults: dict[Contender, Difference] = field(default_factory=dict)
+
+    @property
+    def finished(self) -> list[Listing]:
+        return [listing for listing in self.listings if listing.side.finished]
+
+    @property
+    def is_conclusive(self) -> bool:
+        return len(self.finished) > 1
+
+    @property
+    def is_exact(self) -> bool:
+        return all(listing.tally.kept is not None for listing in self.finished)
+
+    def hear(self, contender: Contender) -> None:
+        limit = self.patience.limit([listing.side for listing in self.finished])
+        self.listings.append(self._list(contender, limit, Tally(self.room)))
+
+    def hear_one_without_passes(self) -> None:
+        """Backends that all had the passes would share a bug in them."""
+        finished = self.finished
+        if self.is_conclusive and all(listing.side.passes for listing in finished):
+            quickest = min(finished, key=lambda listing: listing.side.seconds)
+            self.hear(quickest.contender._replace(passes=False))
+
+    def _list(self, contender: Contender, limit: float, tally: Tally) -> Listing:
+        judged = self.finished[0].tally if self.finished else None
+
+        def needs_judging(text: str, bucket: int, found: int) -> bool:
+            if judged is None:
+                return tally.kept is not None or found <= JUDGED or bucket % SPOT_CHECK == 0
+            return judged.kept is not None and text not in judged.kept
+
+        def work(job: Job) -> None:
+            start = time.monotonic()
+            with closing(job.solutions()) as solutions:
+                for data in solutions:
+                    text = text_of(data)
+                    if needs_judging(text, tally.add(text), job.found):
+                        self._judge(contender, Solution(self.puzzle, data))
+                    if self.patience.is_hopeless(job.found, time.monotonic() - start):
+                        raise Unfinished("timeout", job.found)
+
+        return Listing(contender, attempt(self.jobs(contender, limit), work), tally)
+
+    def _judge(self, contender: Contender, solution: Solution) -> None:
+        if contender not in self._faults and (fault := solution.fault()):
+            message = f"{contender.name} gave a solution that breaks the rules: {fault}"
+            self._faults[contender] = Difference(message, solution)
+
+    def differences(self) -> list[Difference]:
+        reference = next(iter(self.finished), None)
+        others = [listing for listing in self.listings if listing is not reference]
+        found = [
+            *chain.from_iterable(self._repeats(listing) for listing in self.listings),
+            *(d for other in others if reference for d in self._between(reference, other)),
+        ]
+        return [*self._faults.values(), *found]
+
+    def _repeats(self, listing: Listing) -> Iterator[Difference]:
+        for text, times in (listing.tally.kept or Counter()).most_common(1):
+            if times > 1:
+                message = f"{listing.side.name} repeats a solution, giving it {times} times"
+                yield Difference(message, self._solution(text))
+
+    def _between(self, reference: Listing, other: Listing) -> list[Difference]:
+        if reference.tally.kept is not None and other.tally.kept is not None:
+            return list(self._unshared(reference, other))
+        bucket = reference.tally.differing(other.tally) if other.side.finished else None
+        if bucket is None:
+            return []
+        one, two = (
+            self._list(listing.contender, 2 * self.patience.seconds, Tally(ROOM, only=bucket))
+            for listing in (reference, other)
+        )
+        sizes = f"{reference.side.found:,} and {other.side.found:,} solutions"
+        return [*self._repeats(one), *self._repeats(two), *self._unshared(one, two)] or [
+            Difference(
+                f"{reference.side.name} and {other.side.name} differ, with {sizes}; "
+                "a second run gave no witness"
+            )
+        ]
+
+    def _unshared(self, one: Listing, other: Listing) -> Iterator[Difference]:
+        """An unfinished list can show that a finished one lacks a solution, but not the reverse."""
+        for finder, misser in ((one, other), (other, one)):
+            has, lacks = finder.tally.kept, misser.tally.kept
+            if has and lacks is not None and misser.side.finished and has.keys() - lacks.keys():
+                witness = self._solution(min(has.keys() - lacks.keys()))
+                fault = witness.fault()
+                ruling = "it is valid" if fault is None else f"it is invalid: {fault}"
+                message = f"{finder.side.name} found a solution that {misser.side.name} did not"
+                yield Difference(f"{message}; {ruling}", witness)
+
+    def _solution(self, text: str) -> Solution:
+        return Solution(self.puzzle, json.loads(text))

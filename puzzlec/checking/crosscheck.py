@@ -1,0 +1,170 @@
+"""Checks a puzzle's solutions across backends, with the best evidence that its size allows.
+
+One backend, the lead, counts first. That says whether to compare exact sets, sums of hashes or a
+sample, and it tests the lead's counting code against what is then listed.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import partial
+from math import inf
+from typing import get_args
+
+from puzzlec.checking.comparison import JUDGED, ROOM, SPOT_CHECK, Comparison, Patience
+from puzzlec.checking.report import Difference, Evidence, Report, Side
+from puzzlec.checking.sampling import Sample
+from puzzlec.checking.sides import Contender, attempt
+from puzzlec.compiler.errors import UsageError, quoted, suggestion
+from puzzlec.job import Job
+from puzzlec.puzzle import Puzzle
+from puzzlec.solvers.backend import Backend, backend_from
+
+Backends = str | Backend | Iterable[str | Backend]
+DEFAULT_BACKENDS = ("backtrack", "sat", "csp")
+_MOST_EXACT, _MOST_HASHED = 50_000, 5_000_000  # solutions
+_SECONDS, _SECONDS_A_SOLUTION = 60.0, 5e-4  # the default time limit
+
+
+def check(
+    puzzle: Puzzle,
+    backends: Backends = DEFAULT_BACKENDS,
+    *,
+    distinct: bool = False,
+    evidence: Evidence | None = None,
+    timeout: float | None = None,
+    jobs: int | None = None,
+    seed: int = 0,
+) -> Report:
+    """Compare the backends' solutions with each other, with the rules, and with `expect`.
+
+    The second backend runs without the compiler's passes. `timeout` is for each run.
+    """
+    if evidence is not None and evidence not in (known := get_args(Evidence)):
+        raise UsageError(f"{quoted(evidence)} is no evidence; {suggestion(evidence, known)}")
+    sides = contenders(backends)
+    report = Report(puzzle.name, str(sides[0].backend), distinct)
+    _Check(puzzle, sides, report, timeout, jobs, seed).run(evidence)
+    return report
+
+
+def contenders(backends: Backends) -> list[Contender]:
+    """The sides of a check. One backend alone is compared with our search, or that with SAT."""
+    named = [backends] if isinstance(backends, str | Backend) else list(backends)
+    chosen = [backend_from(backend) for backend in named or DEFAULT_BACKENDS]
+    if len(chosen) == 1:
+        is_ours = chosen[0].name in ("backtrack", "auto")
+        chosen.append(backend_from("sat" if is_ours else "backtrack"))
+    return [Contender(backend, passes=place != 1) for place, backend in enumerate(chosen)]
+
+
+@dataclass
+class _Check:
+    puzzle: Puzzle
+    contenders: list[Contender]
+    report: Report
+    timeout: float | None
+    jobs: int | None
+    seed: int
+
+    def run(self, evidence: Evidence | None) -> None:
+        report = self.report
+        lead = self._count()
+        count = report.count or 0
+        if evidence == "sampled" or (evidence is None and count > _MOST_HASHED):
+            self._sample(lead or self.contenders[0])
+        elif lead is not None:
+            hashed = evidence == "hashed" or (evidence is None and count > _MOST_EXACT)
+            self._compare(lead, count, 0 if hashed else inf if evidence else ROOM)
+            if evidence is None and hashed and report.verdict == "inconclusive":
+                report.notes.append("too few backends could list every solution in time")
+                self._sample(lead)
+        self._note_failures(report.sides)
+        if lead is not None:
+            self._compare_with_expect(lead)
+        if report.agree and all(side.passes for side in report.sides if side.finished):
+            report.notes.append("no backend finished without the passes, so they are unchecked")
+
+    @property
+    def _seconds(self) -> float:
+        return _SECONDS if self.timeout is None else self.timeout
+
+    def _job(self, distinct: bool, contender: Contender, seconds: float) -> Job:
+        return Job(
+            self.puzzle._kind,
+            contender.backend,
+            distinct=distinct,
+            timeout=seconds,
+            jobs=self.jobs,
+            seed=self.seed,
+            passes=contender.passes,
+        )
+
+    def _counted(self, contender: Contender, *, distinct: bool) -> Side:
+        return attempt(self._job(distinct, contender, self._seconds), Job.count)
+
+    def _count(self) -> Contender | None:
+        """The first contender that can count. Those before it are out of a full comparison."""
+        for contender in self.contenders:
+            side = self._counted(contender, distinct=self.report.distinct)
+            if side.finished:
+                self.report.count, self.report.backend = side.found, side.backend
+                return contender
+            self.report.sides.append(side)
+        return None
+
+    def _compare(self, lead: Contender, count: int, room: float) -> None:
+        report = self.report
+        patience = Patience(_SECONDS + count * _SECONDS_A_SOLUTION, fixed=False, total=count)
+        if self.timeout is not None:
+            patience = Patience(self.timeout)
+        comparison = Comparison(self.puzzle, partial(self._job, report.distinct), patience, room)
+        others = self.contenders[len(report.sides) + 1 :]
+        is_long = count > _MOST_EXACT
+        for contender in others if is_long else [lead, *others]:
+            comparison.hear(contender)
+        if is_long and comparison.finished:  # a long list is no use without a second one
+            comparison.hear(lead)
+            comparison.listings.insert(0, comparison.listings.pop())
+        elif is_long:
+            report.sides.append(lead.side("skipped"))
+        comparison.hear_one_without_passes()
+        report.sides += [listing.side for listing in comparison.listings]
+        report.differences += comparison.differences()
+        for _, side, _ in comparison.finished[:1]:
+            if side.found != count and not report.differences:
+                message = f"{lead.backend} counts {count:,} solutions, but {side.name} lists"
+                report.differences.append(Difference(f"{message} {side.found:,}"))
+        if comparison.is_conclusive:
+            report.evidence = "exact" if comparison.is_exact else "hashed"
+            report.compared = comparison.finished[0].side.found
+        if report.evidence == "hashed" and count > JUDGED:
+            report.notes.append(
+                f"the rules judged the first {JUDGED:,} solutions, then one in {SPOT_CHECK}"
+            )
+
+    def _sample(self, lead: Contender) -> None:
+        self._note_failures(self.report.sides)
+        if not self.report.differences:
+            sample = Sample(self.puzzle, lead.backend, self.contenders, self.report)
+            sample.audit(self._seconds, self.seed)
+
+    def _note_failures(self, sides: list[Side]) -> None:
+        for side in sides:
+            failure = Difference(f"{side.name} failed: {side.message}")
+            if side.status == "error" and failure not in self.report.differences:
+                self.report.differences.append(failure)
+
+    def _compare_with_expect(self, lead: Contender) -> None:
+        report = self.report
+        for key, expected in self.puzzle.expect.items():
+            count = report.count
+            if (key == "distinct") != report.distinct:
+                side = self._counted(lead, distinct=key == "distinct")
+                self._note_failures([side])
+                count = side.found if side.finished else None
+            if count is None:
+                report.notes.append(f'{lead.backend} did not finish, so "{key}" is unchecked')
+            elif count != expected:
+                noun = "distinct solutions" if key == "distinct" else key
+                message = f"the spec expects {expected:,} {noun}, but {lead.backend} counts"
+                report.differences.append(Difference(f"{message} {count:,}"))

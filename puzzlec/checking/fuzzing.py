@@ -1,0 +1,159 @@
+"""Checks random specs until one shows a difference, and then shrinks that one.
+
+Spec number `n` depends on the seed and on `n` alone. The backends take turns to lead and to run
+without passes, and about one spec in three is compared up to symmetry.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any, NamedTuple
+
+import yaml
+
+from puzzlec.checking.crosscheck import DEFAULT_BACKENDS, Backends, check, contenders
+from puzzlec.checking.random_specs import GENERATORS, Spec, common_keys
+from puzzlec.checking.report import Difference, Report, Verdict
+from puzzlec.checking.shrinking import shrink, simpler, spec_text
+from puzzlec.compiler.errors import SpecError, UsageError
+from puzzlec.compiler.spec import kind_named, kind_names
+from puzzlec.job import Unfinished
+from puzzlec.puzzle import loads
+from puzzlec.solvers.backend import Backend
+
+_MOST_SOLUTIONS = 200
+_DRAWS = 200  # for one spec that is accepted and small
+_SECONDS = 20.0
+
+
+class Failure(NamedTuple):
+    """A minimal spec, and what `check(loads(spec), backends, distinct=..., seed=...)` says."""
+
+    spec: str
+    backends: list[Backend]
+    report: Report
+
+
+@dataclass
+class Fuzzing:
+    """The result of `fuzz`."""
+
+    kinds: Counter[str] = field(default_factory=Counter)  # the specs checked, by kind
+    solvable: int = 0
+    solutions: int = 0
+    inconclusive: int = 0
+    #: For each backend, the specs that it refused or did not finish.
+    unfinished: Counter[str] = field(default_factory=Counter)
+    failure: Failure | None = None
+
+    @property
+    def verdict(self) -> Verdict:
+        return "differ" if self.failure else "inconclusive" if self.inconclusive else "agree"
+
+    @property
+    def agree(self) -> bool:
+        return self.verdict == "agree"
+
+
+def fuzz(
+    specs: int,
+    backends: Backends = DEFAULT_BACKENDS,
+    *,
+    seed: int = 0,
+    kinds: Iterable[str] = (),
+    timeout: float | None = None,
+    jobs: int | None = None,
+    progress: Callable[[int], None] | None = None,
+) -> Fuzzing:
+    """Check this many random specs, of the given kinds or of all. Stops at the first failure."""
+    if specs < 1:
+        raise UsageError("the number of specs to fuzz must be at least 1")
+    chosen, result = [side.backend for side in contenders(backends)], Fuzzing()
+    names = [name.casefold() for name in kinds] or [n for n in kind_names() if _can_draw(n)]
+    for name in names:
+        if not _can_draw(name):
+            raise UsageError(f'the kind {name} cannot be fuzzed; give it a "starter"')
+    for number in range(specs):
+        rng, kind = Random(f"{seed} {number}"), names[number % len(names)]
+        trial = _Trial(
+            rng.sample(chosen, len(chosen)),
+            rng.random() < 1 / 3,
+            _SECONDS if timeout is None else timeout,
+            jobs,
+            seed,
+        )
+        spec, report = trial.first_accepted(kind, rng)
+        result.kinds[kind] += 1
+        result.solvable += bool(report.count)
+        result.solutions += report.compared
+        result.inconclusive += report.verdict == "inconclusive"
+        result.unfinished.update({side.backend for side in report.sides if not side.finished})
+        if report.differences:
+            result.failure = trial.shrunk(spec, report)
+            break
+        if progress:
+            progress(number + 1)
+    return result
+
+
+def _can_draw(name: str) -> bool:
+    kind = kind_named(name)
+    return bool(name in GENERATORS or kind.starter or kind.random_keys(Random(0)))
+
+
+def random_spec(name: str, rng: Random) -> Spec:
+    """By the kind's own generator, by ours, or else by simplifying its starter at random."""
+    kind = kind_named(name)
+    keys = kind.random_keys(rng) or (GENERATORS[name](rng) if name in GENERATORS else None)
+    if keys is None:
+        keys = yaml.load(kind.starter, yaml.BaseLoader)
+        for _ in range(rng.randrange(6)):
+            keys = rng.choice([*simpler(keys), keys])
+    return {"kind": name} | keys | common_keys(rng)
+
+
+@dataclass
+class _Trial:
+    backends: list[Backend]
+    distinct: bool
+    timeout: float
+    jobs: int | None
+    seed: int
+
+    def first_accepted(self, kind: str, rng: Random) -> tuple[Spec, Report]:
+        for _ in range(_DRAWS):
+            spec = random_spec(kind, rng)
+            if report := self.report(spec):
+                return spec, report
+        raise UsageError(f"no random {kind} spec was both accepted and small; mend its generator")
+
+    def report(self, spec: Spec) -> Report | None:
+        """None for a spec that is refused, or that is too large for a quick check."""
+        options: dict[str, Any] = {"timeout": self.timeout, "jobs": self.jobs, "seed": self.seed}
+        try:
+            puzzle = loads(spec_text(spec))
+            with suppress(RuntimeError):  # the check itself will meet it again, and say whose it is
+                found = puzzle.solutions("backtrack:engine=plain", limit=_MOST_SOLUTIONS, timeout=5)
+                if sum(1 for _ in found) == _MOST_SOLUTIONS:
+                    return None
+            return check(puzzle, self.backends, distinct=self.distinct, **options)
+        except (SpecError, Unfinished):
+            return None
+        except UsageError:
+            raise
+        except Exception as error:
+            crash = Difference(f"the compiler failed: {type(error).__name__}: {error}")
+            return Report("<text>", str(self.backends[0]), self.distinct, differences=[crash])
+
+    def shrunk(self, spec: Spec, report: Report) -> Failure:
+        latest = report
+
+        def fails(candidate: Spec) -> bool:
+            nonlocal latest
+            if (found := self.report(candidate)) and found.differences:
+                latest = found
+            return found is latest
+
+        return Failure(spec_text(shrink(spec, fails)), self.backends, latest)

@@ -1,0 +1,70 @@
+"""Reports as text: one table, a row a spec, and then what needs more words."""
+
+from collections.abc import Iterator, Sequence
+from textwrap import indent
+
+from puzzlec.checking.report import Report, Side
+from puzzlec.compiler.errors import plural, printable
+
+_CELLS = {"timeout": "out of time", "memory": "out of memory", "error": "failed"}
+_FATES = {"timeout": "ran out of time", "memory": "ran out of memory", "refused": "refused"}
+_LEAST_WIDTHS = {"verdict": 12, "count": 11, "evidence": 8}
+_SIDE_WIDTH = 11
+
+
+class Table:
+    """Its widths are known beforehand, so each row can be printed as soon as it is ready."""
+
+    def __init__(self, specs: Sequence[str], sides: Sequence[str]) -> None:
+        self.sides = list(sides)
+        self.widths = [
+            max(map(len, ["spec", *specs])),
+            *_LEAST_WIDTHS.values(),
+            *(max(_SIDE_WIDTH, len(side)) for side in sides),
+        ]
+
+    def heading(self) -> str:
+        return self.line(["spec", *_LEAST_WIDTHS, *self.sides])
+
+    def row(self, spec: str, report: Report) -> str:
+        count = "?" if report.count is None else str(report.count)
+        cells = [_cell(side) for side in report.sides[: len(self.sides)]]
+        return self.line([spec, report.verdict, count, report.evidence or "none", *cells])
+
+    def line(self, cells: Sequence[str]) -> str:
+        padded = (cell.ljust(width) for cell, width in zip(cells, self.widths, strict=False))
+        return printable("  ".join(padded).rstrip().replace("\n", " "))
+
+    def details(self, report: Report) -> Iterator[str]:
+        yield from differences(report)
+        if report.evidence == "sampled":
+            yield (
+                f"{report.backend} made the count; the columns are those of a sample of "
+                f"{plural(report.cubes, 'cube')} with {plural(report.compared, 'solution')}"
+            )
+        for place, side in enumerate(report.sides):
+            if side.status in _FATES:
+                why = side.message or f"after {side.seconds:.1f} s and {side.found:,} solutions"
+                yield f"{side.name} {_FATES[side.status]}{':' * bool(side.message)} {why}"
+            elif side.finished and place >= len(self.sides):
+                yield f"{side.name} ran as well, and found {plural(side.found, 'solution')}"
+        yield from report.notes
+        if report.verdict == "inconclusive":
+            yield (
+                "inconclusive: fewer than two backends finished; "
+                'raise --timeout, or try "--evidence sampled"'
+            )
+
+
+def differences(report: Report) -> Iterator[str]:
+    for difference in report.differences:
+        yield difference.message
+        if difference.witness is not None:
+            try:
+                yield indent(str(difference.witness), "  ")
+            except (LookupError, ValueError):  # too wrong to draw
+                yield f"  {difference.witness.data}"
+
+
+def _cell(side: Side) -> str:
+    return str(side.found) if side.finished else _CELLS.get(side.status, side.status)
