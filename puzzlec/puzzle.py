@@ -146,7 +146,7 @@ def loads(text: str, overrides: Overrides = (), *, limits: Limits | None = None)
 def from_dict(data: Mapping[str, Any], *, limits: Limits | None = None) -> Puzzle:
     """Make a puzzle from the keys of a spec. A key whose value is None is left out."""
     keys = {key: value for key, value in data.items() if value is not None}
-    return loads(_as_yaml(keys, indent=1), limits=limits)
+    return loads(as_yaml(keys, indent=1), limits=limits)
 
 
 def _locate(spec: str | Path) -> str | Path:
@@ -167,11 +167,11 @@ def _locate(spec: str | Path) -> str | Path:
 
 def _settings(overrides: Overrides) -> tuple[str, ...]:
     if isinstance(overrides, Mapping):
-        return tuple(f"{key}={_as_yaml(value)}" for key, value in overrides.items())
+        return tuple(f"{key}={as_yaml(value)}" for key, value in overrides.items())
     return (overrides,) if isinstance(overrides, str) else tuple(overrides)
 
 
-def _as_yaml(value: Any, indent: int | None = None) -> str:
+def as_yaml(value: Any, indent: int | None = None) -> str:
     def plain(other: Any) -> Any:
         if hasattr(other, "tolist"):
             return other.tolist()

@@ -1,1 +1,7 @@
-"""Studies that compare backends."""
+"""Compares backends: from specs to a table and figures.
+
+    study ──▶ trials ──▶ one process each ──▶ rows ──▶ ledger ──▶ results ──▶ report
+
+`study` says what to run, `process` and `worker` measure one trial, and `ledger` keeps the rows
+on disk. `results` does the statistics, which `tables`, `figures` and `report` show.
+"""

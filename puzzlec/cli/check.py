@@ -20,6 +20,7 @@ from puzzlec.cli.console import as_json, note, say
 from puzzlec.cli.options import Format
 from puzzlec.compiler.errors import SpecError, UsageError, listed, plural, printable
 from puzzlec.files import writing
+from puzzlec.folders import specs_in
 
 if TYPE_CHECKING:
     from puzzlec.checking.fuzzing import Failure, Fuzzing
@@ -113,12 +114,7 @@ def _expanded(spec: str) -> list[str]:
             return [spec]
     except (OSError, ValueError):
         return [spec]  # loading it will say what is wrong
-    found = sorted(
-        p for p in Path(spec).rglob("*") if p.suffix in (".yaml", ".yml") and p.is_file()
-    )
-    if not found:
-        raise UsageError(f"the folder {spec} holds no .yaml file; name another")
-    return [str(path) for path in found]
+    return [str(path) for path in specs_in(Path(spec))]
 
 
 class _Printer:

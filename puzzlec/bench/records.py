@@ -1,0 +1,90 @@
+"""What a study stores: its conditions, its instances, and a row for each run."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+Task = Literal["first", "count", "all"]
+Status = Literal["complete", "limit", "timeout", "memory", "crash", "wrong"]
+#: Which run of a study this is: instance, backend and repeat.
+Key = tuple[str, str, int]
+
+#: Of `study.json`, `runs.jsonl` and `runs.json`.
+VERSION = 1
+STAGES = ("total", "lowering", "passes", "encoding", "solving")
+
+
+class Conditions(Struct, frozen=True, kw_only=True):
+    """What all runs of a study share. Rows under other conditions cannot be compared."""
+
+    task: Task = "count"
+    distinct: bool = False
+    timeout: float = 60.0
+    memory: int = 4 << 30
+    jobs: int = 1
+    passes: bool = True
+    seed: int = 0
+
+    @property
+    def clock(self) -> Literal["cpu", "wall"]:
+        """CPU time shrugs off other load on the machine, but would hide what threads gain."""
+        return "cpu" if self.jobs == 1 else "wall"
+
+
+class Instance(Struct, frozen=True, kw_only=True):
+    """One spec with one value for each swept key."""
+
+    name: str
+    spec: str
+    title: str
+    kind: str
+    hash: str
+    parameters: dict[str, str]
+    meta: Any
+    expected: int | None  # what the spec says that the task should find
+
+
+class Design(Struct, frozen=True, kw_only=True):
+    """The content of `study.json`."""
+
+    version: int = VERSION
+    title: str
+    conditions: Conditions
+    backends: list[str]
+    repeat: int
+    instances: list[Instance]
+    versions: dict[str, str]
+
+    @property
+    def size(self) -> int:
+        return len(self.instances) * len(self.backends) * self.repeat
+
+
+class Measurement(Struct, kw_only=True):
+    """How a run went. What a killed process took with it is left empty."""
+
+    status: Status
+    count: int | None = None  # only of a complete run
+    found: int | None = None
+    cpu: dict[str, float] = {}  # seconds, by stage
+    wall: dict[str, float] = {}
+    peak_memory: int | None = None
+    counters: dict[str, int] = {}
+    choices: list[str] = []
+    message: str = ""
+    machine: str = ""
+
+    @property
+    def solved(self) -> bool:
+        return self.status in ("complete", "limit")
+
+
+class Row(Measurement, kw_only=True):
+    instance: str
+    backend: str
+    repeat: int
+    seed: int
+
+    @property
+    def key(self) -> Key:
+        return self.instance, self.backend, self.repeat

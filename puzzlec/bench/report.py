@@ -1,0 +1,121 @@
+"""The files that a study's results become: the runs, the tables, the figures and one page."""
+
+import json
+from base64 import b64encode
+from collections import Counter
+from collections.abc import Iterator
+from html import escape
+from importlib.util import find_spec
+from pathlib import Path
+from string import Template
+
+import msgspec
+
+from puzzlec.bench import tables
+from puzzlec.bench.records import VERSION
+from puzzlec.bench.results import Results
+from puzzlec.bench.tables import one_line
+from puzzlec.compiler.errors import plural
+from puzzlec.files import writing
+
+NO_FIGURES = 'figures need matplotlib: install "puzzlec[plot]", then run puzzlec bench --report'
+_TASKS = {"first": "find one solution", "count": "count the solutions", "all": "list the solutions"}
+
+
+def can_draw() -> bool:
+    return find_spec("matplotlib") is not None
+
+
+def write_runs(results: Results, folder: Path) -> None:
+    runs = results.runs
+    with writing(folder / "runs.csv") as file:
+        tables.write_csv(runs, file)
+    whole = {
+        "version": VERSION,
+        "disagreements": results.disagreements,
+        "conditions": msgspec.to_builtins(results.design.conditions),
+        "planned": results.design.size,
+        "runs": runs,
+    }
+    with writing(folder / "runs.json") as file:
+        json.dump(whole, file, indent=1)
+
+
+def write(results: Results, folder: Path) -> None:
+    write_runs(results, folder)
+    both = [tables.by_backend(results), tables.by_instance(results)]
+    alarms, facts = warnings(results), [f"{name}: {text}" for name, text in method(results)]
+    markdown = [
+        *(f"**{tables.markdown_text(alarm)}**" for alarm in alarms),
+        *map(tables.as_markdown, both),
+        "\n".join(f"- {tables.markdown_text(fact)}" for fact in facts),
+    ]
+    latex = [
+        "\n".join(f"% {tables.latex_text(fact)}" for fact in ["Needs booktabs.", *facts]),
+        *(rf"\textbf{{{tables.latex_text(alarm)}}}" for alarm in alarms),
+        *map(tables.as_latex, both),
+    ]
+    for name, parts in ("table.md", markdown), ("table.tex", latex):
+        with writing(folder / name) as file:
+            file.write("\n\n".join(parts) + "\n")
+    page = Template(Path(__file__).with_name("report.html").read_text(encoding="utf-8")).substitute(
+        title=escape(one_line(results.design.title) or "A comparison of backends"),
+        warnings="".join(f'<p class="warning">{escape(one_line(a))}</p>\n' for a in alarms),
+        summary=tables.as_html(both[0]),
+        method="".join(f"<dt>{n}</dt><dd>{escape(one_line(t))}</dd>\n" for n, t in method(results)),
+        figures="\n".join(_figures(results, folder)),
+        instances=tables.as_html(both[1]),
+        failures="".join(f"<p>{escape(one_line(text))}</p>\n" for text in failures(results)),
+    )
+    with writing(folder / "report.html") as file:
+        file.write(page)
+
+
+def warnings(results: Results) -> list[str]:
+    """What a reader must see before any time."""
+    found = [f"DISAGREEMENT on {problem}" for problem in results.disagreements]
+    if (done := len(results.rows)) < results.design.size:
+        found.append(
+            f"Unfinished study: {done:,} of {results.design.size:,} runs, "
+            "so backends may have met different instances."
+        )
+    return found
+
+
+def failures(results: Results) -> list[str]:
+    crashes = Counter((row.backend, row.message) for row in results.rows if row.status == "crash")
+    return [f"{who} crashed in {plural(n, 'run')}: {why}" for (who, why), n in crashes.items()]
+
+
+def method(results: Results) -> list[tuple[str, str]]:
+    """What a paper must state for its table to be checked."""
+    design, conditions = results.design, results.design.conditions
+    sizes = plural(len(design.instances), "instance"), plural(len(design.backends), "backend")
+    limits = f"{conditions.timeout:g} s and {conditions.memory / 2**20:,.0f} MiB of resident memory"
+    passes = "on for every backend" if conditions.passes else "off for every backend"
+    return [
+        ("Task", _TASKS[conditions.task] + " up to symmetry" * conditions.distinct),
+        ("Runs", f"{' × '.join(sizes)} × {plural(design.repeat, 'repeat')}, a process for each"),
+        ("Limits", f"{plural(conditions.jobs, 'core')}, {limits}"),
+        ("Passes", f"tightening and symmetry are {passes}"),
+        (tables.clock_name(results), "lowering, passes, encoding and solving; not start-up"),
+        ("PAR-2", "the mean time, with twice the limit for each run that did not finish"),
+        ("Seed", f"{conditions.seed}, for the order and the first repeat; one more for each next"),
+        ("Machine", "; ".join(sorted({row.machine for row in results.rows})) or "none yet"),
+        ("Versions", ", ".join(f"{name} {version}" for name, version in design.versions.items())),
+    ]
+
+
+def _figures(results: Results, folder: Path) -> Iterator[str]:
+    """Draw the figures. The page holds each as an image, in which nothing can run."""
+    if not can_draw():
+        yield f"<p>The {escape(NO_FIGURES)}.</p>"
+        return
+    from puzzlec.bench import figures
+
+    for name, caption in figures.draw_all(results, folder):
+        data, words = b64encode((folder / f"{name}.svg").read_bytes()).decode(), escape(caption)
+        yield (
+            f'<figure><img alt="{words}" src="data:image/svg+xml;base64,{data}">'
+            f"<figcaption>{words} <code>{name}.pdf</code></figcaption></figure>"
+        )

@@ -1,0 +1,97 @@
+"""Runs a study, here or on a cluster, and keeps its folder up to date."""
+
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from puzzlec.bench import ledger, remote, report, study
+from puzzlec.bench.process import measure
+from puzzlec.bench.records import Task
+from puzzlec.bench.results import Results
+from puzzlec.bench.sources import Spec
+from puzzlec.compiler.limits import Limits
+from puzzlec.puzzle import as_yaml
+from puzzlec.solvers.backend import Backend
+from puzzlec.solvers.longrun.cluster import Cluster
+
+#: Told the runs that are done and the runs in all, at the start and after each run.
+Progress = Callable[[int, int], None]
+
+
+def benchmark(
+    specs: Spec | Sequence[Spec],
+    out: str | Path,
+    *,
+    backends: Sequence[str | Backend] | None = None,
+    sweep: Mapping[str, Any] | Iterable[str] = (),
+    task: Task | None = None,
+    distinct: bool | None = None,
+    repeat: int | None = None,
+    timeout: float | None = None,
+    memory: str | int | None = None,
+    jobs: int | None = None,
+    passes: bool | None = None,
+    seed: int | None = None,
+    cluster: Cluster | None = None,
+    limits: Limits | None = None,
+    progress: Progress = lambda done, total: None,
+) -> Results:
+    """Run or resume a study in the folder `out`, and write its report there.
+
+    `specs` are puzzles, paths, folders or gallery names, or one study. `sweep` is
+    `{"board": range(4, 15)}`, or `["board=4..14"]` as on the command line. An option that is
+    None comes from the study's file, or else has its default. The result has `runs`, the rows
+    of `runs.json`, and `disagreements`, which is empty if all is well.
+    """
+    planned = study.plan(
+        [specs] if isinstance(specs, Spec) else specs,
+        _settings(sweep),
+        limits or Limits(),
+        backends=[backends] if isinstance(backends, str) else backends,
+        task=task,
+        distinct=distinct,
+        repeat=repeat,
+        timeout=timeout,
+        memory=memory,
+        jobs=jobs,
+        passes=passes,
+        seed=seed,
+    )
+    folder, design = Path(out), planned.design
+    with ledger.opened(folder, design) as book:
+        done = {row.key for row in book.rows}
+        trials = [trial for trial in planned.trials() if trial.key not in done]
+        progress(len(done), design.size)
+        here = cluster is None or not trials
+        rows = (measure(t) for t in trials) if here else remote.measure_all(trials, cluster)
+        next_export = 0.0
+        try:
+            with closing(rows):
+                for row in rows:
+                    book.add(row)
+                    if (start := time.monotonic()) > next_export:
+                        report.write_runs(Results(design, book.rows), folder)
+                        next_export = start + 20 * (time.monotonic() - start)  # 5% of the time
+                    progress(len(book.rows), design.size)
+        except KeyboardInterrupt:
+            report.write_runs(ledger.load(folder), folder)
+            raise
+        return benchmark_report(folder)
+
+
+def benchmark_report(folder: str | Path) -> Results:
+    """Write a study's tables, figures and page again, from the runs that its folder has."""
+    results = ledger.load(Path(folder))
+    report.write(results, Path(folder))
+    return results
+
+
+def _settings(sweep: Mapping[str, Any] | Iterable[str]) -> list[str]:
+    if not isinstance(sweep, Mapping):
+        return [sweep] if isinstance(sweep, str) else list(sweep)
+    return [
+        f"{key}={v if isinstance(v, str) else as_yaml(v).removeprefix('[').removesuffix(']')}"
+        for key, v in sweep.items()
+    ]

@@ -1,0 +1,175 @@
+"""From what the user names (specs, folders, generators, study files) to puzzles."""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple
+
+from puzzlec import gallery, specs
+from puzzlec.bench import sweeps
+from puzzlec.bench.records import VERSION, Conditions, Instance, Task
+from puzzlec.bench.sweeps import Sweep
+from puzzlec.compiler.errors import PuzzlecError, SpecError, UsageError, quoted
+from puzzlec.compiler.limits import Limits
+from puzzlec.compiler.reading.document import Node
+from puzzlec.compiler.reading.schema import (
+    Keys,
+    about,
+    fault,
+    keyword,
+    node_of,
+    number,
+    position_of,
+    read,
+)
+from puzzlec.folders import specs_in, study_in
+from puzzlec.generators import FAMILIES, generate
+from puzzlec.puzzle import Puzzle, load, loads
+
+Spec = str | Path | Puzzle
+
+
+class EntryKeys(Keys):
+    spec: Annotated[str | None, about("A path, a folder or a gallery name")] = None
+    generate: Annotated[str | None, about("A family of puzzlec generate")] = None
+    name: Annotated[str | None, about("What the report calls it")] = None
+    set: Annotated[dict[str, Any], about("Keys, each with a value, a range or a list")] = {}
+
+
+class StudyKeys(Keys):
+    specs: list[str | EntryKeys]
+    version: int = VERSION
+    title: str | None = None
+    backends: list[str] | None = None
+    task: Task | None = None
+    distinct: bool | None = None
+    repeat: int | None = None
+    timeout: str | None = None
+    memory: str | None = None
+    jobs: int | None = None
+    passes: bool | None = None
+    seed: int | None = None
+
+
+class Series(NamedTuple):
+    """A spec or a generator, and the sweep over it."""
+
+    name: str
+    make: Callable[[dict[str, str]], Puzzle]
+    sweep: Sweep
+
+
+def shipped_studies() -> dict[str, Path]:
+    return {p.stem: p for p in sorted((Path(specs.__file__).parent / "studies").glob("*.yaml"))}
+
+
+def read_study(spec: Spec) -> tuple[StudyKeys, Path] | None:
+    """The keys and folder of a study file. None for anything else."""
+    if isinstance(spec, Puzzle) or spec == "-":
+        return None
+    path = Path(spec)
+    if not path.is_file():
+        name = str(spec).removeprefix("specs/studies/").removesuffix(".yaml")
+        if name not in shipped_studies() or any(path.glob("**/*.y*ml")):
+            return None
+        path = shipped_studies()[name]
+    if (root := study_in(path)) is None:
+        return None
+    if (version := root.get("version")) and read(version, int, '"version"') != VERSION:
+        problem = f"this study is version {version.text}, and this release reads {VERSION}"
+        raise fault(version, f"{problem}; upgrade puzzlec or correct the number")
+    return read(root, StudyKeys, "the study"), path.parent
+
+
+def series_in_study(keys: StudyKeys, folder: Path, limits: Limits) -> Iterator[Series]:
+    for written in keys.specs:
+        entry = written if isinstance(written, EntryKeys) else EntryKeys(spec=written)
+        node = node_of(entry.set)
+        sweep = {key.text: sweeps.values_of(values) for key, values in node.pairs()} if node else {}
+        if entry.generate is not None and entry.spec is None:
+            family = keyword(entry.generate, list(FAMILIES), "a generator")
+            found = [Series(family, partial(_generated, family, limits), {})]
+        elif entry.spec is not None and entry.generate is None:
+            if not (folder / entry.spec).exists() and entry.spec not in gallery.paths():
+                problem = f"there is no file or gallery puzzle named {quoted(entry.spec)}"
+                raise fault(entry.spec, f"{problem}; a path starts from the study's folder")
+            found = list(series_of(entry.spec, limits, folder))
+        else:
+            raise fault(written, 'an entry has either "spec" or "generate"; write one of them')
+        if entry.name and len(found) > 1:
+            raise fault(entry.name, "one name cannot stand for a folder of specs; remove it")
+        for series in found:
+            make = partial(_blaming, node_of(written), series.make)
+            yield Series(str(entry.name or series.name), make, sweep)
+
+
+def series_of(spec: Spec, limits: Limits, folder: Path = Path()) -> Iterator[Series]:
+    if isinstance(spec, Puzzle):
+        yield Series(spec.title or spec.name, partial(_with_settings, spec), {})
+        return
+    path = folder / spec
+    if not path.is_dir():
+        inside = {Path(spec).stem: path if path.exists() else spec}
+    else:
+        inside = {p.relative_to(path).with_suffix("").as_posix(): p for p in specs_in(path)}
+    for name, each in inside.items():
+        yield Series(name, partial(_with_settings, load(each, limits=limits)), {})
+
+
+def _with_settings(puzzle: Puzzle, point: dict[str, str]) -> Puzzle:
+    settings = (*puzzle._settings, *(f"{key}={value}" for key, value in point.items()))
+    return Puzzle(puzzle._source, settings, puzzle._limits) if point else puzzle
+
+
+def _generated(family: str, limits: Limits, point: dict[str, str]) -> Puzzle:
+    given: dict[str, Any] = {
+        key: value if key == "size" else number(value, quoted(key)) for key, value in point.items()
+    }
+    if reserved := given.keys() & {"family", "unique", "timeout"}:
+        raise UsageError(f"a study cannot set {quoted(min(reserved))}; generate the specs first")
+    return loads(generate(family, **given), limits=limits)
+
+
+def _blaming(
+    entry: Node | None, make: Callable[[dict[str, str]], Puzzle], point: dict[str, str]
+) -> Puzzle:
+    """A fault in a swept value points at the study's entry, which is where to cure it."""
+    try:
+        return make(point)
+    except PuzzlecError as error:
+        message = error.message if isinstance(error, SpecError) else str(error)
+        raise SpecError(message, position_of(entry, "set")) from None
+
+
+def instances(
+    all_series: Sequence[Series], conditions: Conditions
+) -> Iterator[tuple[Instance, Puzzle]]:
+    names: set[str] = set()
+    for series in all_series:
+        spec, copy = series.name, 1
+        while spec in names:
+            copy += 1
+            spec = f"{series.name} ({copy})"
+        names.add(spec)
+        for point in sweeps.points(series.sweep):
+            puzzle = series.make(point)
+            content = json.dumps([puzzle._source.text, puzzle._settings])
+            instance = Instance(
+                name=" ".join([spec, *(f"{key}={value}" for key, value in point.items())]),
+                spec=spec,
+                title=puzzle.title,
+                kind=puzzle.kind,
+                hash=hashlib.sha256(content.encode()).hexdigest()[:16],
+                parameters=point,
+                meta=puzzle.meta,
+                expected=_expected(puzzle, conditions),
+            )
+            yield instance, puzzle
+
+
+def _expected(puzzle: Puzzle, conditions: Conditions) -> int | None:
+    if conditions.task == "first":
+        return min(1, *puzzle.expect.values()) if puzzle.expect else None
+    return puzzle.expect.get("distinct" if conditions.distinct else "solutions")

@@ -1,0 +1,153 @@
+"""A study: which puzzles, which backends, under which conditions, and in what order."""
+
+import platform
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib import metadata
+from itertools import product
+from math import prod
+from random import Random
+from typing import Any, NamedTuple, get_args
+
+from msgspec.structs import asdict
+
+import puzzlec
+from puzzlec.bench import sources, sweeps
+from puzzlec.bench.records import Conditions, Design, Key, Task
+from puzzlec.bench.sources import Series, Spec
+from puzzlec.compiler.errors import SpecError, UsageError, quoted
+from puzzlec.compiler.limits import Limits
+from puzzlec.compiler.reading.schema import fault, keyword, node_of, position_of
+from puzzlec.puzzle import Puzzle
+from puzzlec.solvers.backend import Backend, backend_from
+
+MOST_RUNS = 200_000
+_DEFAULTS: dict[str, Any] = {"title": "", "backends": ["backtrack", "sat", "csp"], "repeat": 1}
+
+
+class Trial(NamedTuple):
+    """All that one run needs. It can be pickled, and so be sent to another process or machine."""
+
+    key: Key
+    puzzle: Puzzle
+    backend: Backend
+    conditions: Conditions
+
+    @property
+    def seed(self) -> int:
+        """Each repeat has its own seed, the same for every backend."""
+        return self.conditions.seed + self.key[2] - 1
+
+
+@dataclass(frozen=True)
+class Study:
+    design: Design
+    puzzles: dict[str, Puzzle]
+    backends: dict[str, Backend]
+
+    def trials(self) -> list[Trial]:
+        """Round after round, each shuffled, so that drift in the machine favours no backend."""
+        conditions = self.design.conditions
+        random, pairs = Random(conditions.seed), list(product(self.puzzles, self.backends))
+        return [
+            Trial((name, backend, repeat), self.puzzles[name], self.backends[backend], conditions)
+            for repeat in range(1, self.design.repeat + 1)
+            for name, backend in random.sample(pairs, len(pairs))
+        ]
+
+
+def plan(specs: Sequence[Spec], settings: Iterable[str], limits: Limits, **asked: Any) -> Study:
+    """Read everything, so that a fault shows before the first run. `asked` beats a study file."""
+    all_series, written = _read(specs, limits)
+    given = (pair for source in (written, asked) for pair in source.items())
+    chosen = _DEFAULTS | {key: value for key, value in given if value is not None}
+    sweep: sweeps.Sweep = {}
+    for setting in settings:
+        if repeated := sweep.keys() & (values := sweeps.from_setting(setting)).keys():
+            raise UsageError(f"--set names {min(repeated)} twice; list its values, as in 8,10,12")
+        sweep |= values
+    all_series = [series._replace(sweep=series.sweep | sweep) for series in all_series]
+    backends, conditions = _backends(chosen["backends"]), _conditions(chosen)
+    _check_size(all_series, len(backends), chosen["repeat"])
+    found = list(sources.instances(all_series, conditions))
+    design = Design(
+        title=str(chosen["title"]),
+        conditions=conditions,
+        backends=list(backends),
+        repeat=chosen["repeat"],
+        instances=[instance for instance, _ in found],
+        versions=_versions(backends.values()),
+    )
+    return Study(design, {instance.name: puzzle for instance, puzzle in found}, backends)
+
+
+def _read(specs: Sequence[Spec], limits: Limits) -> tuple[list[Series], dict[str, Any]]:
+    for spec in specs:
+        if study := sources.read_study(spec):
+            if len(specs) > 1:
+                raise UsageError(f'{spec} is a study, which runs alone; add specs to its "specs"')
+            return list(sources.series_in_study(*study, limits)), asdict(study[0])
+    return [series for spec in specs for series in sources.series_of(spec, limits)], {}
+
+
+def _backends(names: Sequence[str | Backend]) -> dict[str, Backend]:
+    backends: dict[str, Backend] = {}
+    for name in names:
+        try:
+            backend = backend_from(name)
+        except UsageError as error:
+            raise (fault(name, str(error)) if node_of(name) else error) from None
+        backends[str(backend)] = backend
+    if not backends:
+        raise SpecError("a study needs a backend; list one or more", position_of(names))
+    return backends
+
+
+def _conditions(chosen: dict[str, Any]) -> Conditions:
+    readers = {
+        "task": lambda text: keyword(text, list(get_args(Task)), "a task"),
+        "timeout": _seconds,
+        "memory": _bytes,
+    }
+    given = {key: chosen[key] for key in Conditions.__struct_fields__ if key in chosen}
+    given |= {key: reader(given[key]) for key, reader in readers.items() if key in given}
+    conditions = Conditions(**given)
+    if not 1 <= conditions.jobs <= 1024:
+        raise UsageError("the number of jobs must be from 1 to 1024")
+    return conditions
+
+
+def _seconds(text: str | float) -> float:
+    with suppress(ValueError):
+        if 0.001 <= float(text) <= 1e7:
+            return float(text)
+    raise fault(text, f"the timeout must be from 0.001 to 10,000,000 seconds, not {text}")
+
+
+def _bytes(text: str | int) -> int:
+    """`500M` or `4G`. A bare number is megabytes."""
+    pattern = r"([0-9]{1,9}(?:\.[0-9]+)?) ?(?:([KMGT])(?:I?B)?)?"
+    found = re.fullmatch(pattern, str(text).strip().upper())
+    if not found or not float(found[1]):
+        raise fault(text, f"cannot read the memory limit {quoted(str(text))}; write 500M or 4G")
+    return round(float(found[1]) * (1 << 10 * " KMGT".index(found[2] or "M")))
+
+
+def _check_size(all_series: list[Series], backends: int, repeat: int) -> None:
+    if not all_series:
+        raise UsageError("there is nothing to run; name a spec, a folder of specs or a study")
+    if repeat < 1:
+        raise UsageError("the number of repeats must be at least 1")
+    runs = sum(prod(map(len, series.sweep.values())) for series in all_series) * backends * repeat
+    if runs > MOST_RUNS:
+        raise UsageError(f"this study has {runs:,} runs, and the limit is {MOST_RUNS:,}; split it")
+
+
+def _versions(backends: Iterable[Backend]) -> dict[str, str]:
+    versions = {"puzzlec": puzzlec.__version__, "python": platform.python_version()}
+    for library in sorted({"llvmlite", "numpy", *(b.library for b in backends)} - set(versions)):
+        with suppress(metadata.PackageNotFoundError):
+            versions[library] = metadata.version(library)
+    return versions

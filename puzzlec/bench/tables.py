@@ -1,0 +1,175 @@
+"""The tables of a study, and the formats that they are written in.
+
+Cells are plain text. Each format escapes them, so that a user's words stay words.
+"""
+
+import csv
+import html
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator
+from math import inf
+from typing import Any, NamedTuple, TextIO
+
+from rich.cells import cell_len
+
+from puzzlec.bench.records import Row
+from puzzlec.bench.results import Results, median, quantile
+from puzzlec.compiler.errors import printable
+
+_LATEX = {mark: "\\" + mark for mark in "#$%&_{}"} | {
+    "\\": r"\textbackslash{}",
+    "^": r"\textasciicircum{}",
+    "~": r"\textasciitilde{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",  # after the end of a row, these two would be read as its options
+    "*": "{*}",
+    "±": r"$\pm$",
+    "×": r"$\times$",
+}
+
+
+class Table(NamedTuple):
+    caption: str
+    rows: list[list[str]]  # the heading first
+    words: int = 1  # so many columns hold words, and the rest numbers
+
+
+def by_backend(results: Results) -> Table:
+    limit = results.design.conditions.timeout
+
+    def figure(time: float) -> str:
+        return f">{limit:g}" if time == inf else _rounded(time)
+
+    heading = ["backend", "solved", "timeout", "memory", "failed", "median", "quartiles", "PAR-2"]
+    table = [heading]
+    for backend in results.design.backends:
+        if rows := results.of(backend):
+            times, ends = results.times(rows), Counter(row.status for row in rows)
+            table.append(
+                [
+                    backend,
+                    f"{sum(row.solved for row in rows)}/{len(rows)}",
+                    *map(str, (ends["timeout"], ends["memory"], ends["crash"] + ends["wrong"])),
+                    figure(median(times)),
+                    f"{figure(quantile(times, 0.25))} to {figure(quantile(times, 0.75))}",
+                    _rounded(results.par2(rows)),
+                ]
+            )
+    return Table(f"{clock_name(results)} in seconds, over all runs", table)
+
+
+def by_instance(results: Results) -> Table:
+    backends, first = results.design.backends, results.design.conditions.task == "first"
+    table = [["instance", "title", "solvable" if first else "count", *backends]]
+    for name, instance in results.instances.items():
+        found = [("yes" if n else "no") if first else str(n) for n in results.answers(name)]
+        times = (_cell(results, results.of(backend, [name])) for backend in backends)
+        # A title would be wrong once a sweep has changed the puzzle.
+        title = "" if instance.parameters else instance.title
+        table.append([name, title, " or ".join(found) or "?", *times])
+    caption = f"{clock_name(results)} in seconds"
+    if results.design.repeat > 1:
+        caption += ": the median ± half the range of the repeats, or how many of them finished"
+    if any(row[1] for row in table[1:]):
+        return Table(caption, table, words=2)
+    return Table(caption, [[row[0], *row[2:]] for row in table])
+
+
+def _cell(results: Results, rows: list[Row]) -> str:
+    if not rows:
+        return "not run"
+    times = results.times(rows)
+    failures = Counter(row.status for row in rows if not row.solved)
+    if not failures:
+        spread = f" ±{(max(times) - min(times)) / 2 / max(median(times), 1e-9):.0%}"
+        return _rounded(median(times)) + spread * (len(rows) > 1)
+    text = failures.most_common(1)[0][0] if median(times) == inf else _rounded(median(times))
+    solved = len(rows) - failures.total()
+    return f"{text} ({solved}/{len(rows)})" if solved else text
+
+
+def clock_name(results: Results) -> str:
+    return "CPU time" if results.design.conditions.clock == "cpu" else "Wall time"
+
+
+def _rounded(seconds: float) -> str:
+    return f"{seconds:.{3 if seconds < 1 else 2 if seconds < 10 else 1}f}"
+
+
+def one_line(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
+def _aligned(table: Table, rows: list[list[str]]) -> Iterator[list[str]]:
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
+        yield [c + gaps[n] if n < table.words else gaps[n] + c for n, c in enumerate(row)]
+
+
+def as_text(table: Table) -> str:
+    rows = _aligned(table, [list(map(one_line, row)) for row in table.rows])
+    return "\n".join([table.caption, *("  ".join(row) for row in rows)])
+
+
+def markdown_text(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]|$~]", r"\\\g<0>", html.escape(one_line(text), quote=False))
+
+
+def as_markdown(table: Table) -> str:
+    cells = [list(map(markdown_text, row)) for row in table.rows]
+    rule = [":--" if n < table.words else "--:" for n in range(len(cells[0]))]
+    rows = _aligned(table, [cells[0], rule, *cells[1:]])
+    return "\n".join([f"{table.caption}\n", *(f"| {' | '.join(row)} |" for row in rows)])
+
+
+def latex_text(text: str) -> str:
+    return "".join(_LATEX.get(mark, mark) for mark in one_line(text))
+
+
+def as_latex(table: Table) -> str:
+    cells = [list(map(latex_text, row)) for row in table.rows]
+    heading, *rows = (" & ".join(row) + r" \\" for row in _aligned(table, cells))
+    columns = "l" * table.words + "r" * (len(cells[0]) - table.words)
+    opening = [f"% {table.caption}", rf"\begin{{tabular}}{{{columns}}}", r"\toprule"]
+    return "\n".join([*opening, heading, r"\midrule", *rows, r"\bottomrule", r"\end{tabular}"])
+
+
+def as_html(table: Table) -> str:
+    def line(row: list[str], tag: str) -> str:
+        classes = [' class="words"'] * table.words + [""] * (len(row) - table.words)
+        cells = zip(classes, (html.escape(one_line(cell)) for cell in row), strict=True)
+        return f"<tr>{''.join(f'<{tag}{style}>{cell}</{tag}>' for style, cell in cells)}</tr>\n"
+
+    return (
+        f'<div class="table"><table><caption>{html.escape(table.caption)}</caption>\n'
+        f"<thead>{line(table.rows[0], 'th')}</thead>\n"
+        f"<tbody>{''.join(line(row, 'td') for row in table.rows[1:])}</tbody></table></div>"
+    )
+
+
+def write_csv(runs: list[dict[str, Any]], file: TextIO) -> None:
+    """A mapping becomes a column for each of its keys, such as `parameters.board`."""
+    columns: dict[str, dict[str, None]] = {}
+    flat: list[dict[str, Any]] = [{} for _ in runs]
+    for run, cells in zip(runs, flat, strict=True):
+        for field, value in run.items():
+            spread = isinstance(value, dict)
+            found = {f"{field}.{k}": v for k, v in value.items()} if spread else {field: value}
+            columns.setdefault(field, {}).update(dict.fromkeys(found))
+            cells.update({column: _csv_cell(cell) for column, cell in found.items()})
+    writer = csv.DictWriter(file, [column for group in columns.values() for column in group])
+    writer.writeheader()
+    writer.writerows(flat)
+
+
+def _csv_cell(value: Any) -> Any:
+    if isinstance(value, bool | list | dict):
+        return json.dumps(value, ensure_ascii=False)
+    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
+        return "'" + printable(value)  # or a spreadsheet would run it as a formula
+    return printable(value) if isinstance(value, str) else value

@@ -1,0 +1,19 @@
+# Run it with: puzzlec bench encodings --out encodings
+title: Backtracking against SAT encodings and CSP, on queens and edge matching
+task: count
+backends:
+  - backtrack
+  - sat:amo=pairwise
+  - sat:amo=sequential
+  - sat:amo=bitwise
+  - csp
+repeat: 1
+timeout: 3
+memory: 2G
+specs:
+  - name: queens
+    spec: queens-8
+    set: {board: 6..13}
+  - name: edge matching
+    generate: framed
+    set: {size: 3..7, seed: 1..2}
