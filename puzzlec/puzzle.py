@@ -104,6 +104,29 @@ class Puzzle:
         found = list(self.solutions(backend, limit=1, timeout=timeout, seed=seed))
         return found[0] if found else None
 
+    def compile(
+        self, to: str = "model", *, passes: bool = True, timeout: float | None = None
+    ) -> str:
+        """The text of a file: `model`, `cnf[:amo=...,card=...]`, `dlx` or `minizinc`."""
+        from puzzlec.exporting import exported
+
+        lines = exported(self._kind, to, passes=passes, timeout=timeout)
+        return "".join(f"{line}\n" for line in lines)
+
+    def draw(self, path: str | Path, solutions: Iterable["Solution"] | None = None) -> None:
+        """Write an .svg, .png or .html file: the puzzle and its pieces, or these solutions."""
+        from puzzlec.drawing.output import draw_puzzle, draw_solutions
+
+        if solutions is None:
+            draw_puzzle(self, path)
+        else:
+            draw_solutions(self, path, solutions)
+
+    def _repr_svg_(self) -> str | None:
+        from puzzlec.drawing.output import notebook_svg
+
+        return notebook_svg(self)
+
 
 class Solution:
     """What lies on the table. Equal solutions have equal `data`, whichever backend found them."""
@@ -128,6 +151,15 @@ class Solution:
     def fault(self) -> str | None:
         """The rule of the puzzle that this breaks, if any, judged without the model."""
         return self.puzzle._kind.judge(self.data)
+
+    def draw(self, path: str | Path) -> None:
+        """Write an .svg, .png or .html file."""
+        self.puzzle.draw(path, [self])
+
+    def _repr_svg_(self) -> str | None:
+        from puzzlec.drawing.output import notebook_svg
+
+        return notebook_svg(self.puzzle, self)
 
 
 def load(spec: str | Path, overrides: Overrides = (), *, limits: Limits | None = None) -> Puzzle:

@@ -7,7 +7,7 @@ from puzzlec.compiler.errors import printable
 from puzzlec.drawing.colours import PAPER
 from puzzlec.drawing.scene import Area, Disc, Lines, Moved, Path, Picture, Point, Shape, Text
 
-_SANS = "Helvetica, Arial, 'Liberation Sans', sans-serif"
+SANS = "Helvetica, Arial, 'Liberation Sans', sans-serif"
 _FACES = {
     "plain": "",
     "bold": ' font-weight="bold"',
@@ -20,7 +20,7 @@ def document(picture: Picture, title: str = "") -> str:
     width, height = _number(picture.width), _number(picture.height)
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
-        f'viewBox="0 0 {width} {height}" role="img" font-family="{_SANS}">\n'
+        f'viewBox="0 0 {width} {height}" role="img" font-family="{SANS}">\n'
         + (f"<title>{escape(printable(title))}</title>\n" if title else "")
         + f'<rect width="{width}" height="{height}" fill="{PAPER}"/>\n'
         + f"{fragment(picture.shapes)}</svg>\n"

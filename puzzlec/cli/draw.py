@@ -1,0 +1,103 @@
+"""`puzzlec draw`, and the pictures and colours of `puzzlec solve`."""
+
+import os
+import sys
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from puzzlec.cli import options
+from puzzlec.cli.console import note, say
+from puzzlec.compiler.errors import UsageError, plural
+from puzzlec.compiler.kind import Data
+from puzzlec.job import Job
+from puzzlec.puzzle import Puzzle
+
+if TYPE_CHECKING:
+    from puzzlec.drawing.output import Album
+
+Draw = Annotated[
+    str | None,
+    typer.Option("--draw", metavar="FILE", help="Also draw the solutions: .svg, .png or .html."),
+]
+
+
+def command(
+    spec: options.Spec,
+    out: Annotated[
+        str | None,
+        typer.Option("--out", "-o", metavar="FILE", help="An .svg, .png or .html file."),
+    ] = None,
+    settings: options.Set = None,
+    maxima: options.Max = None,
+) -> None:
+    """Draw the unsolved puzzle and its pieces, to print and cut out.
+
+    Without --out, SVG goes to standard output; or, if that is a terminal, to a new file that is
+    named after the spec. To draw solutions, use "puzzlec solve --draw FILE".
+
+    \b
+    Examples:
+      puzzlec draw four-cards --out cards.png
+      puzzlec draw pentominoes-6x10 > pentominoes.svg
+    """
+    from puzzlec.drawing.output import unsolved
+
+    puzzle = options.open_spec(spec, settings, maxima)
+    if out == "-" or (out is None and not sys.stdout.isatty()):
+        # Character references read the same whatever the encoding of standard output.
+        say(unsolved(puzzle).svg().encode("ascii", "xmlcharrefreplace").decode(), end="")
+        return
+    if out is None:
+        out = f"{puzzle.kind if spec == '-' else Path(spec).stem}.svg"
+        if Path(out).exists():
+            raise UsageError(f"{out} exists; replace it with --out {out}, or name another file")
+    with _noting_warnings():
+        puzzle.draw(out)
+    note(f"drew the puzzle in {out}")
+
+
+def shower(puzzle: Puzzle) -> Callable[[Data], str]:
+    """What turns a solution into text: in colour, for a terminal that wants it."""
+    if os.environ.get("NO_COLOR") or not (sys.stdout.isatty() or os.environ.get("FORCE_COLOR")):
+        return puzzle._kind.show
+    from puzzlec.drawing.terminal import coloured
+
+    return coloured(puzzle)
+
+
+def open_album(puzzle: Puzzle, path: str | None) -> "Album | None":
+    if path is None:
+        return None
+    from puzzlec.drawing.output import Album
+
+    return Album(puzzle, path)
+
+
+def close_album(album: "Album", job: Job, *, bare: bool, quiet: bool) -> None:
+    """Write the file. A sheet says how the run ended, so that it is not taken for a count."""
+    found = plural(job.found, "distinct solution" if job.distinct else "solution")
+    ending = {
+        "complete": f"{found} in all",
+        "limit": f"stopped after {found}; there may be more",
+    }.get(job.status, f"unfinished ({job.status}) after {found}; there may be more")
+    conventions = "; ".join(album.puzzle.conventions(distinct=job.distinct))
+    if album.kept:
+        with _noting_warnings():
+            album.save(*[] if bare else [ending, conventions])
+    if not quiet:
+        drawn = "the first " * bool(album.left_out) + plural(len(album.kept), "solution")
+        note(f"drew {drawn} in {album.path}" if album.kept else f"{album.path} was not written")
+
+
+@contextmanager
+def _noting_warnings() -> Iterator[None]:
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", UserWarning)
+        yield
+    for warning in caught:
+        note(f"note: {warning.message}")

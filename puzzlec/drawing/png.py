@@ -1,0 +1,103 @@
+"""Scenes as PNG. Pillow does not smooth edges, so a scene is drawn large and then reduced."""
+
+import warnings
+from cmath import rect
+from collections.abc import Iterable
+from dataclasses import replace
+from math import ceil, radians, sqrt
+
+from PIL import Image, ImageDraw
+
+from puzzlec.compiler.errors import listed, quoted
+from puzzlec.drawing.colours import PAPER, Colour
+from puzzlec.drawing.fonts import font_for, sized
+from puzzlec.drawing.scene import Area, Disc, Lines, Moved, Path, Picture, Point, Shape, Text
+
+CSS_DPI = 96
+_DOTS = 3  # to a CSS pixel, in a picture that is small enough
+_MOST_DOTS, _MOST_SAMPLES = 12e6, 50e6
+
+
+class MissingGlyphs(UserWarning):
+    """No installed font has some of a picture's characters."""
+
+
+def image(picture: Picture) -> tuple[Image.Image, float]:
+    """The picture, and the dots per inch at which it prints as large as its SVG."""
+    area = picture.width * picture.height
+    dots = min(_DOTS, sqrt(_MOST_DOTS / area))
+    samples = min(3, int(sqrt(_MOST_SAMPLES / area) / dots))
+    size = [samples * ceil(side * dots) for side in (picture.width, picture.height)]
+    raster = _Raster(Image.new("RGB", (size[0], size[1]), PAPER), dots * samples)
+    raster.paint(picture.shapes, 0)
+    if raster.lacking:
+        characters = listed(map(quoted, sorted(raster.lacking)), "or")
+        cure = "the PNG shows such characters as U+ numbers; .svg and .html keep them"
+        warnings.warn(f"found no font with {characters}: {cure}", MissingGlyphs, stacklevel=2)
+    return raster.image.reduce(samples), CSS_DPI * dots
+
+
+class _Raster:
+    def __init__(self, image: Image.Image, scale: float) -> None:
+        self.image, self.scale, self.pen = image, scale, ImageDraw.Draw(image)
+        self.lacking: set[str] = set()
+        self._stencils: dict[Text, Image.Image] = {}
+
+    def paint(self, shapes: Iterable[Shape], origin: Point) -> None:
+        for shape in shapes:
+            match shape:
+                case Area(polygons, colour):
+                    for polygon in polygons:
+                        self.pen.polygon(self._dots(polygon, origin), colour)
+                case Lines(paths, colour, width):
+                    for path in paths:
+                        self._line(path, origin, colour, width)
+                case Disc(centre, radius, colour):
+                    self._disc(origin + centre, radius, colour)
+                case Moved(by, inner):
+                    self.paint(inner, origin + by)
+                case Text():
+                    self._text(shape, origin)
+
+    def _dots(self, path: Path, origin: Point) -> list[tuple[float, float]]:
+        points = ((origin + point) * self.scale for point in path)
+        return [(point.real, point.imag) for point in points]
+
+    def _disc(self, centre: Point, radius: float, colour: Colour) -> None:
+        corner = radius * (1 + 1j)
+        self.pen.ellipse(self._dots((-corner, corner), centre), colour)
+
+    def _line(self, path: Path, origin: Point, colour: Colour, width: float) -> None:
+        self.pen.line(self._dots(path, origin), colour, ceil(width * self.scale))
+        for point in path:
+            self._disc(origin + point, width / 2, colour)
+
+    def _text(self, text: Text, origin: Point) -> None:
+        key = replace(text, at=0, colour=PAPER)
+        if key not in self._stencils:
+            self._stencils[key] = self._stencil(key)
+        stencil = self._stencils[key]
+        middle = text.at + (0 if text.centred else rect(text.length / 2, radians(text.angle)))
+        [(x, y)] = self._dots([middle], origin)
+        corner = round(x - stencil.width / 2), round(y - stencil.height / 2)
+        self.image.paste(text.colour, corner, stencil)
+
+    def _stencil(self, text: Text) -> Image.Image:
+        """A text in the middle of a mask, and never longer than the layout expects."""
+        font, lacking = font_for(text.line, text.face)
+        self.lacking |= lacking
+        line = "".join(f"[U+{ord(c):04X}]" if c in lacking else c for c in text.line)
+        room, size = text.length * self.scale, text.size * self.scale
+        if lacking:  # the numbers are long, and a label usually has some space around it
+            room = max(room, min(5 * size, 3 * room))
+        size = min(size, room * font.size / max(1, font.getlength(line)))
+        stencil = Image.new("L", (ceil(room + 2 * size) + 1, ceil(2 * size) + 1))
+        x = (stencil.width - (0 if text.centred else room)) / 2
+        ImageDraw.Draw(stencil).text(
+            (x, stencil.height / 2 + 0.35 * size),
+            line,
+            255,
+            sized(font, max(1, size)),
+            "ms" if text.centred else "ls",
+        )
+        return stencil.rotate(-text.angle, Image.Resampling.BILINEAR, expand=True)
