@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puzzlec.compiler.arrays import Ints
-from puzzlec.compiler.grids import SQUARE, Grid, Motion
+from puzzlec.compiler.grids import SQUARE, Grid, Motion, axes_name
 
 FREE, WALL = ".", "#"
 _MOST_SWEPT = 10_000  # cells; on a larger board no search could try several orders
@@ -25,7 +25,12 @@ class Board:
     labels: Mapping[str, list[tuple[int, ...]]] = field(default_factory=dict)
 
     def __len__(self) -> int:
-        return len(self.cells)
+        return self._size
+
+    @cached_property
+    def _size(self) -> int:
+        """Counted without listing the cells, since a limit may yet refuse the board."""
+        return int(np.count_nonzero(self.picture != WALL))
 
     @cached_property
     def cells(self) -> Ints:
@@ -57,12 +62,10 @@ class Board:
     def _shift(self) -> Ints:
         return np.array([0] * (self.grid.dimensions - 1) + [self.parity])
 
-    def cell(self, address: Sequence[int]) -> int | None:
+    def has(self, address: Sequence[int]) -> bool:
         shape = self.picture.shape
-        if len(address) != len(shape) or not all(map(lambda a, n: 0 <= a < n, address, shape)):
-            return None
-        number = int(self.numbers[tuple(address)])
-        return number if number >= 0 else None
+        inside = len(address) == len(shape) and all(map(lambda a, n: 0 <= a < n, address, shape))
+        return inside and bool(self.picture[tuple(address)] != WALL)
 
     def find(self, centres: Ints) -> Ints:
         """The cell with each centre, or -1."""
@@ -84,7 +87,9 @@ class Board:
             moved = motion(frame)
             if np.array_equal(np.ptp(moved, axis=0), np.ptp(frame, axis=0)):
                 image = self.find(motion(self.centres) + frame.min(axis=0) - moved.min(axis=0))
-                if (image >= 0).all():
+                # Triangles that do not touch can land on the right centres upside down.
+                sides = self.grid.sides(np.stack([motion(self.centres[0]), self.centres[image[0]]]))
+                if (image >= 0).all() and np.array_equal(*sides):
                     yield motion, image
 
     def sweeps(self) -> Iterator[tuple[str, Ints]]:
@@ -95,10 +100,8 @@ class Board:
         if self.grid.dimensions == 3:
             for axes in permutations(range(3)):
                 for signs in product((1, -1), repeat=3):
-                    name = "".join(
-                        f"{'+-'[s < 0]}{'zyx'[a]}" for a, s in zip(axes, signs, strict=True)
-                    )
-                    yield f"layers {name}", _sorted(*(self.cells[:, axes] * signs).T)
+                    order = _sorted(*(self.cells[:, axes] * signs).T)
+                    yield f"layers {axes_name(axes, signs)}", order
             return
         for motion in self.grid.motions:
             down, right = self.grid.addresses(motion(self.centres)).T

@@ -30,6 +30,15 @@ class Motion:
         return moved
 
 
+def motion_name(mirror: bool, turn: int) -> str:
+    return ", ".join(["mirror"] * mirror + [f"turn {turn}"] * (turn > 0)) or "identity"
+
+
+def axes_name(axes: Iterable[int], signs: Iterable[int]) -> str:
+    """A solid's axes in a new order, some reversed: "+z-x+y"."""
+    return "".join("+-"[sign < 0] + "zyx"[axis] for axis, sign in zip(axes, signs, strict=True))
+
+
 class Grid:
     """The square grid. The others override what differs."""
 
@@ -46,10 +55,8 @@ class Grid:
         for mirror in (False, True):
             doubled = np.diag([2, -2 if mirror else 2])
             for turns in range(len(self.steps)):
-                words = ["mirror"] * mirror + [f"turn {360 * turns // len(self.steps)}"] * (
-                    turns > 0
-                )
-                motions.append(Motion(", ".join(words) or "identity", doubled, mirror, turns > 0))
+                name = motion_name(mirror, 360 * turns // len(self.steps))
+                motions.append(Motion(name, doubled, mirror, turns > 0))
                 doubled = self._turn @ doubled // 2
         return motions
 
@@ -121,8 +128,8 @@ class Triangles(Grid):
         return centres // 3
 
     def sides(self, centres: Ints) -> Bools:
-        points_up: Bools = centres[:, :1] % 3 == 2
-        return points_up == (np.arange(6) % 2 == 0)  # type: ignore[no-any-return]
+        sides: Bools = (centres[:, :1] % 3 == 2) == (np.arange(6) % 2 == 0)
+        return sides
 
     def home(self, centre: Ints) -> Ints:
         return np.array((2, 0) if centre[0] % 3 == 2 else (1, 3))
@@ -139,7 +146,7 @@ class Cubes(Grid):
         motions = []
         for axes, signs in product(permutations(range(3)), product((1, -1), repeat=3)):
             matrix = np.eye(3, dtype=np.int64)[list(axes)] * np.array(signs)[:, None]
-            name = "".join(f"{'+-'[s < 0]}{'zyx'[a]}" for a, s in zip(axes, signs, strict=True))
+            name = axes_name(axes, signs)
             mirror = int(np.cross(matrix[0], matrix[1]) @ matrix[2]) < 0
             motions.append(Motion(name, 2 * matrix, mirror, name[:4] != "+z+y"))
         return motions

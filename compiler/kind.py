@@ -13,6 +13,7 @@ from puzzlec.compiler.reading.schema import Keys, about, position_of
 
 #: A solution in the puzzle's own terms: lists, dicts, text and numbers, in a canonical order.
 Data = Any
+Merging = Literal["full", "rotations", "none"]
 
 
 class Expect(Keys):
@@ -28,9 +29,7 @@ class SpecKeys(Keys, kw_only=True):
     source: Annotated[str, about("Where the puzzle or its count is published")] = ""
     meta: Annotated[Any, about("Any data of yours; bench carries it into its results")] = None
     version: Annotated[int, about("The version of the spec language")] = 1
-    symmetry: Annotated[Literal["full", "rotations", "none"], about("What --distinct merges")] = (
-        "full"
-    )
+    symmetry: Annotated[Merging, about("What --distinct merges")] = "full"
     expect: Annotated[Expect | None, about("Counts that check and bench compare with")] = None
 
 
@@ -46,11 +45,9 @@ class Lowering:
         """The model with its symmetries; without, if they have over `most` option images."""
         room = None if most is None else most // max(1, self.model.n_options)
         group = tuple(islice(self.symmetries(), None if room is None else room + 1))
-        return (
-            self.model
-            if room is not None and len(group) > room
-            else replace(self.model, symmetries=group)
-        )
+        if room is not None and len(group) > room:
+            return self.model
+        return replace(self.model, symmetries=group)
 
 
 K = TypeVar("K", bound=SpecKeys)

@@ -9,7 +9,7 @@ from puzzlec.compiler.errors import Position, SpecError, UsageError, quoted, sug
 _UNITS = {
     "file": "bytes in the file",
     "nesting": "levels of nesting",
-    "values": "values once aliases are expanded",
+    "values": "values repeated by aliases",
     "model": "entries in the model",
 }
 
@@ -40,7 +40,7 @@ class Limits:
         limit = getattr(self, name)
         if size > limit:
             raise SpecError(
-                f"too big: {size:,} {_UNITS[name]}, and the limit is {limit:,}; "
+                f"too big: at least {size:,} {_UNITS[name]}, and the limit is {limit:,}; "
                 f"raise it with --max {name}={size}",
                 position,
             )

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Generic, NamedTuple, TypeVar
 
-from puzzlec.compiler.errors import listed, quoted
+from puzzlec.compiler.errors import listed, plural, quoted
 from puzzlec.compiler.model import UNBOUNDED, bounds_text
 from puzzlec.compiler.reading.schema import LARGEST, fault
 
@@ -27,6 +27,11 @@ class Bounds(NamedTuple):
         scaled = [(bounds.lo * factor, bounds.hi * factor) for bounds, factor in terms]
         return cls(sum(lo for lo, _ in scaled), min(UNBOUNDED, sum(hi for _, hi in scaled)))
 
+    def of(self, noun: str) -> str:
+        if self.hi >= UNBOUNDED:
+            return f"at least {plural(self.lo, noun)}"
+        return (f"{self.lo:,} to " if self.lo < self.hi else "") + plural(self.hi, noun)
+
     def allows(self, number: int) -> bool:
         return self.lo <= number <= self.hi
 
@@ -37,9 +42,8 @@ def read_bounds(text: str, what: str) -> Bounds:
         return Bounds(0, UNBOUNDED)
     found = re.fullmatch(r"([0-9]{1,10})(?:\s*\.\.\s*([0-9]{1,10}|any))?", text.strip().casefold())
     if not found:
-        raise fault(
-            text, f'{what} must be a number, a range such as 0..2, or "any", not {quoted(text)}'
-        )
+        forms = 'a number, a range such as 0..2, or "any"'
+        raise fault(text, f"{what} must be {forms}, not {quoted(text)}")
     lo, hi = int(found[1]), UNBOUNDED if found[2] == "any" else int(found[2] or found[1])
     if lo > hi:
         raise fault(text, f"this range runs backwards; write {hi}..{lo}")

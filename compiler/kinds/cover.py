@@ -1,6 +1,5 @@
 """The model itself, for any puzzle that the other kinds cannot say."""
 
-import re
 from collections import Counter
 from typing import Annotated, NamedTuple
 
@@ -9,7 +8,7 @@ from puzzlec.compiler.errors import quoted, suggestion
 from puzzlec.compiler.kind import Data, Kind, Lowering, SpecKeys
 from puzzlec.compiler.limits import Limits
 from puzzlec.compiler.pieces import Bounds, read_bounds
-from puzzlec.compiler.reading.schema import about, fault
+from puzzlec.compiler.reading.schema import about, fault, words_of
 
 Words = str | list[str]
 
@@ -62,7 +61,7 @@ options:                       # a solution is a set of these
     def _read_option(self, written: Words) -> Option:
         option = Option([], {})
         seen = set()
-        for word in re.findall(r"[^\s,]+", written) if isinstance(written, str) else written:
+        for word in words_of(written) if isinstance(written, str) else written:
             name, colour = str(word), None
             if name not in self.items and name not in self.shared and ":" in word:
                 name, colour = word.split(":", 1)
@@ -109,10 +108,11 @@ options:                       # a solution is a set of these
         for name, bounds in self.items.items():
             if not bounds.allows(covered[name]):
                 return f"{name} is covered {covered[name]} times, not {bounds}"
-        for name in self.shared:
-            uses = [option.shared[name] for option in chosen if name in option.shared]
-            if len(uses) > 1 and (None in uses or len(set(uses)) > 1):
+        colours: dict[str, str | None] = {}
+        for name, colour in (use for option in chosen for use in option.shared.items()):
+            if name in colours and (colour is None or colour != colours[name]):
                 return f"the options disagree on {name}"
+            colours[name] = colour
         return None
 
     def show(self, solution: Data) -> str:

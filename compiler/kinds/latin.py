@@ -9,7 +9,7 @@ import numpy as np
 from puzzlec.compiler.arrays import Ints
 from puzzlec.compiler.board import FREE, Board
 from puzzlec.compiler.builder import Builder
-from puzzlec.compiler.errors import Position, SpecError, plural, quoted
+from puzzlec.compiler.errors import Position, SpecError, listed, plural, quoted
 from puzzlec.compiler.grids import SQUARE
 from puzzlec.compiler.kind import Data, Kind, Lowering, SpecKeys
 from puzzlec.compiler.limits import Limits
@@ -98,9 +98,8 @@ board: |
             return None
         size = read_size(boxes)
         if size is None or len(size) > 2 or size[0] * size[-1] != self.side:
-            raise fault(
-                boxes, f'a box must have {self.side} cells; write rows x columns, or "none"'
-            )
+            cure = 'write rows x columns, or "none"'
+            raise fault(boxes, f"a box must have {self.side} cells; {cure}")
         return size[0], size[-1]
 
     def _read_groups(self, regions: Regions | None) -> dict[str, dict[str, Ints]]:
@@ -115,11 +114,12 @@ board: |
         if self.keys.diagonals:
             groups["diagonal"] = by(["down"], row - column) | by(["up"], row + column + 1 - side)
         if regions:
-            groups["region"] = by(*regions.on(self.board))
-            for label, cells in groups["region"].items():
-                if len(cells) != side:
-                    message = f"region {label} has {plural(len(cells), 'cell')}; give it {side}"
+            labels, region = regions.on(self.board)
+            for label, size in zip(labels, np.bincount(region[region >= 0]).tolist(), strict=True):
+                if size != side:
+                    message = f"region {label} has {plural(size, 'cell')}; give it {side}"
                     raise fault(self.keys, message, "regions")
+            groups["region"] = by(labels, region)
         return groups
 
     def lower(self, *, merged: bool = False) -> Lowering:
@@ -134,9 +134,8 @@ board: |
             items = build.items(sort, names).reshape(-1, 1, side)
             build.cover(options[np.array([*groups.values()], int).reshape(-1, side)], items)
         given = np.flatnonzero(self.givens)
-        givens = build.items(
-            "given", Pattern("the given {} at {}", self.givens[given], cells[given])
-        )
+        names = Pattern("the given {} at {}", self.givens[given], cells[given])
+        givens = build.items("given", names)
         build.cover(options[given, self.givens[given] - 1], givens)
         for name, order in self.board.sweeps():
             build.decide(name, givens, cell_items[order])
@@ -180,22 +179,22 @@ board: |
         return "\n".join(lines)
 
     def conventions(self) -> list[str]:
-        return [
-            f"each {' and '.join(self.groups)} holds every digit once",
-            "digits are not renamed",
-        ]
+        return [f"each {listed(self.groups)} holds every digit once", "digits are not renamed"]
 
 
 def _is_picture(drawing: Drawing) -> bool:
     """Whether digits alone draw a board, where elsewhere they would give a size."""
     if isinstance(drawing, str):
-        return len(drawing.strip()) in (16, 81)
-    return len(set(drawing)) > 1 and all(len(row) == len(drawing) for row in drawing)
+        return len(drawing.strip()) > 8
+    return (len(drawing) > 2 or len(set(drawing)) > 1) and all(
+        len(row) == len(drawing) for row in drawing
+    )
 
 
 def _marks(row: Row, side: int) -> list[Mark]:
     words = row.words()
-    if len(words) == side:
+    # "10 1 2 ..." with a number missing must not pass for the marks 1, 0, 1, 2.
+    if len(words) == side or (side > 9 and len({len(word) for word, _ in words}) > 1):
         return words
     return [(mark, row.position(n)) for n, mark in enumerate(row.text) if mark != " "]
 
@@ -211,7 +210,6 @@ def _digit(mark: Mark, side: int) -> int:
     if not 1 <= digit <= side:
         last = SYMBOLS[side - 1] if side <= len(SYMBOLS) else side
         cure = f'use 1 to {last}, and "." for an open cell'
-        raise SpecError(
-            f"{quoted(text)} is not a symbol of a board of side {side}; {cure}", position
-        )
+        message = f"{quoted(text)} is not a symbol of a board of side {side}; {cure}"
+        raise SpecError(message, position)
     return digit

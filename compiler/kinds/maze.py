@@ -62,21 +62,20 @@ board: |
     def __init__(self, keys: MazeKeys, limits: Limits) -> None:
         super().__init__(keys, limits)
         self.board = read_board(keys, limits, "SG", blank=FREE)
+        self.expect_size(len(self.board) * 5 * (len(_FORWARD[keys.moves]) + 3))
         self.start = self._read_end("start", "S", keys.start)
         self.goal = self._read_end("goal", "G", keys.goal)
         ends = [end for end in (self.start, self.goal) if end is not None]
         if keys.loop and ends:
             raise fault(keys, 'a loop has no start or goal; remove them, or "loop"', "loop")
         if len(set(ends)) < len(ends):
-            raise fault(
-                keys, 'the start is the goal; for a closed route write "loop: true"', "goal"
-            )
+            message = 'the start is the goal; for a closed route write "loop: true"'
+            raise fault(keys, message, "goal")
         if keys.length == "shortest" and len(ends) < 2:
             raise fault(keys, '"shortest" needs both ends; mark S and G', "length")
         if keys.length == "shortest" and keys.visit == "all":
             cure = 'routes that visit all cells are equally long; remove "length"'
             raise fault(keys, cure, "length")
-        self.expect_size(len(self.board) * 5 * (len(_FORWARD[keys.moves]) + 3))
 
     def _read_end(self, key: str, mark: str, written: Address | None) -> int | None:
         cells = set(np.flatnonzero(self.board.marks == mark).tolist())
@@ -176,10 +175,8 @@ class _Lowerer:
         nearness = np.where(keep, self.to_goal[tails] + self.to_goal[heads], 2 * size + 1)
         moves = np.argsort(nearness, kind="stable")[: keep.sum()]
         every = np.arange(size)
-        ends = [
-            every[:0] if keys.loop else every if e is None else every[e : e + 1]
-            for e in (puzzle.start, puzzle.goal)
-        ]
+        fixed = () if keys.loop else (puzzle.start, puzzle.goal)
+        ends = [every if end is None else every[[end]] for end in fixed] or [every[:0]] * 2
         others = [*ends, every[: size * (keys.visit == "any")]]
         self.tail, self.head = (np.concatenate([cells[moves], *others]) for cells in (tails, heads))
         self.role = np.repeat(range(4), [len(moves), *map(len, others)])
@@ -228,9 +225,8 @@ class _Lowerer:
         options = list(chosen)
         adjacent: dict[int, list[int]] = {}
         starts = []
-        for role, tail, head in zip(
-            *(a[options].tolist() for a in (self.role, self.tail, self.head)), strict=True
-        ):
+        columns = (column[options].tolist() for column in (self.role, self.tail, self.head))
+        for role, tail, head in zip(*columns, strict=True):
             if role == MOVE:
                 adjacent.setdefault(tail, []).append(head)
                 adjacent.setdefault(head, []).append(tail)

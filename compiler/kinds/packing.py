@@ -14,7 +14,7 @@ import numpy as np
 
 from puzzlec.compiler.arrays import Ints
 from puzzlec.compiler.builder import Builder
-from puzzlec.compiler.errors import plural, quoted, suggestion
+from puzzlec.compiler.errors import quoted, suggestion
 from puzzlec.compiler.grids import CUBIC, GRIDS, Motion, Shape
 from puzzlec.compiler.kind import Data, Kind, Lowering
 from puzzlec.compiler.kinds.packing_pieces import PackingKeys, read_piece, written_pieces
@@ -23,6 +23,7 @@ from puzzlec.compiler.model import Symmetry
 from puzzlec.compiler.names import Pattern, address
 from puzzlec.compiler.pieces import (
     Bounds,
+    Piece,
     look_alike_notes,
     miscounted,
     motion_conventions,
@@ -61,18 +62,21 @@ pieces:
         letters = [name for name in written if len(name) == 1 and name not in taken]
         marks = OPTIONAL + "".join(letters)
         self.board = board = read_board(keys, limits, marks, grid=GRIDS[keys.grid], solid=True)
-        self.optional = (board.marks == OPTIONAL) | keys.gaps
         self.pieces = []
         entries = 0
         for name, piece_keys in written.items():
-            self.pieces.append(piece := read_piece(name, piece_keys, keys, board.grid, limits))
+            self.pieces.append(piece := read_piece(name, piece_keys, keys, board, limits))
             entries += len(board) * len(piece.looks) * (len(piece.looks[0]) + 1)
             self.expect_size(entries)
-        marked = [(cell, m) for cell, m in enumerate(board.marks.tolist()) if m in letters]
+        self.optional = (board.marks == OPTIONAL) | keys.gaps
+        drawn = np.flatnonzero(np.isin(board.marks, letters))
+        marked = list(zip(drawn.tolist(), board.marks[drawn].tolist(), strict=True))
         for given in keys.given:
             if given.piece not in written:
                 cure = suggestion(given.piece, written)
                 raise fault(given.piece, f"there is no piece {quoted(given.piece)}; {cure}")
+            if not given.covers:
+                raise fault(given.covers, '"covers" is empty; list cells, as in [[0, 0], [0, 1]]')
             marked += [(read_cell(cell, board), str(given.piece)) for cell in given.covers]
         #: Cells, each with the piece that must cover it.
         self.givens = sorted(set(marked))
@@ -92,11 +96,8 @@ pieces:
                     return f"piece {name} covers {address(place)}, which is not free"
                 owner[board.numbered[place]] = name
             centres = board.centres[[board.numbered[tuple(place)] for place in laid["covers"]]]
-            if (
-                name not in pieces
-                or not len(centres)
-                or board.grid.shape(centres) not in pieces[name].looks
-            ):
+            looks = pieces[name].looks if name in pieces else ()
+            if not len(centres) or board.grid.shape(centres) not in looks:
                 return f"piece {name} cannot cover {' '.join(map(address, laid['covers']))}"
         for place, cell in board.numbered.items():
             if cell not in owner and not self.optional[cell]:
@@ -126,19 +127,33 @@ pieces:
         return [*motion_conventions(self.pieces, "piece", flip), *alike, *gaps]
 
     def notes(self) -> list[str]:
-        notes = (
-            [] if self.keys.interchangeable else look_alike_notes(self.pieces, self.pinned, "piece")
-        )
+        notes = []
+        if not self.keys.interchangeable:
+            notes += look_alike_notes(self.pieces, self.pinned, "piece")
         area = Bounds.sum((piece.copies, len(piece.looks[0])) for piece in self.pieces)
         room = Bounds(int((~self.optional).sum()), len(self.board))
-        step = int(np.gcd.reduce([len(piece.looks[0]) for piece in self.pieces]))
         if area.lo > room.hi or area.hi < room.lo:
-            notes.append(
-                f"the pieces have an area of {area}, but the board has {room} cells to cover"
-            )
-        elif room.hi // step * step < room.lo:
-            notes.append(f"the pieces cover a multiple of {plural(step, 'cell')}, never {room}")
+            notes.append(f"the pieces cover {area.of('cell')}, but the board has {room.of('cell')}")
+        elif not _areas(self.pieces, room.hi) >> room.lo:
+            notes.append(f"no choice of these pieces covers exactly {room.of('cell')}")
         return notes
+
+
+def _areas(pieces: Sequence[Piece[Shape]], most: int) -> int:
+    """The total areas up to `most` that the pieces can have, as the bits of a number."""
+    copies: dict[int, list[tuple[Bounds, int]]] = defaultdict(list)
+    for piece in pieces:
+        copies[len(piece.looks[0])].append((piece.copies, 1))
+    areas = 1
+    for area, terms in copies.items():
+        lo, hi = Bounds.sum(terms)
+        areas <<= lo * area
+        spare, batch = min(hi - lo, most // area), 1
+        while spare:  # batches of 1, 2, 4, ... copies add up to every number
+            areas |= areas << batch * area
+            spare -= batch
+            batch = min(spare, 2 * batch)
+    return areas & (2 << most) - 1
 
 
 class _Pose(NamedTuple):
@@ -161,10 +176,8 @@ class _Lowerer:
         points = np.array(shape)
         cells = self.board.neighbours(points - points[0])
         sides = self.board.grid.sides
-        fits = (cells >= 0).all(axis=1) & (sides(self.board.centres) == sides(points[:1])).all(
-            axis=1
-        )
-        cells = cells[fits]
+        same_way_up = (sides(self.board.centres) == sides(points[:1])).all(axis=1)
+        cells = cells[(cells >= 0).all(axis=1) & same_way_up]
         places = self.board.cells[np.sort(cells, axis=1)].swapaxes(0, 1)
         names = [self.stocks[stock].name] * len(cells)
         options = self.build.options(Pattern("{} on" + " {}" * len(shape), names, *places))
@@ -180,12 +193,19 @@ class _Lowerer:
         for pose in self.poses:
             build.cover(pose.options[:, None], cells[pose.cells])
             build.cover(pose.options, pieces[pose.stock])
-            for item, (cell, name) in zip(given_items, givens, strict=True):
-                if name == self.stocks[pose.stock].name:
-                    build.cover(pose.options[(pose.cells == cell).any(axis=1)], item)
+        self._cover_givens(given_items)
         for name, order in board.sweeps():
             build.decide(name, cells[order], given_items)
         return Lowering(build.build(), self._decode, self._symmetries)
+
+    def _cover_givens(self, items: Ints) -> None:
+        item_at = {name: np.full(len(self.board), -1) for name in self.puzzle.pinned}
+        for item, (cell, name) in zip(items, self.puzzle.givens, strict=True):
+            item_at[name][cell] = item
+        for pose in self.poses:
+            if (name := self.stocks[pose.stock].name) in item_at:
+                met = item_at[name][pose.cells]
+                self.build.cover(pose.options[np.nonzero(met >= 0)[0]], met[met >= 0])
 
     def _decode(self, chosen: Sequence[int]) -> Data:
         laid: dict[int, list[list[list[int]]]] = defaultdict(list)

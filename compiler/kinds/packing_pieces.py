@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 import numpy as np
 
+from puzzlec.compiler.board import Board
 from puzzlec.compiler.errors import SpecError, listed, quoted, suggestion
 from puzzlec.compiler.grids import CUBIC, SQUARE, TRIANGLE, Grid, Shape
 from puzzlec.compiler.kinds.piece_sets import SETS
@@ -12,7 +13,16 @@ from puzzlec.compiler.limits import Limits
 from puzzlec.compiler.pieces import Piece, read_bounds
 from puzzlec.compiler.reading.boards import Address, BoardKeys, marks_of, parity_of
 from puzzlec.compiler.reading.picture import Drawing, Picture
-from puzzlec.compiler.reading.schema import Keys, about, fault, keyword, node_of, read
+from puzzlec.compiler.reading.schema import (
+    Keys,
+    about,
+    fault,
+    keyword,
+    node_of,
+    position_of,
+    read,
+    refuse_stray_keys,
+)
 
 
 class Handling(Keys, kw_only=True):
@@ -77,15 +87,18 @@ def _expanded(source: Source, keys: PackingKeys) -> Iterator[tuple[str, PieceKey
     elif (node := node_of(source)) and node.get("set"):
         yield from _from_set(read(node, SetKeys), keys)
     else:
+        refuse_stray_keys(source, keys, "piece")
         for name, piece in source.items():
+            if isinstance(piece, str) and piece in [*"23456789"] and piece != name:
+                cure = f'draw that as "#", or write "copies: {piece}" beside "shape" or "set"'
+                raise fault(piece, f"piece {name} is read as a picture of one cell; {cure}")
             yield str(name), piece if isinstance(piece, PieceKeys) else PieceKeys(shape=piece)
 
 
 def _from_set(part: SetKeys, keys: PackingKeys) -> Iterator[tuple[str, PieceKeys]]:
     name = keyword(part.set, list(SETS), "a set of pieces")
     grid, pictures, one_sided = SETS[name]
-    if grid.replace("cubic", "square") != keys.grid:
-        needed = grid.replace("cubic", "square")
+    if (needed := grid.replace("cubic", "square")) != keys.grid:
         raise fault(part.set, f'{name} do not lie on the {keys.grid} grid; write "grid: {needed}"')
     if one_sided and (keys.flip if part.flip is None else part.flip):
         raise fault(part.set, f'{name} do not flip; remove "flip", or give this set "flip: false"')
@@ -97,35 +110,31 @@ def _from_set(part: SetKeys, keys: PackingKeys) -> Iterator[tuple[str, PieceKeys
             raise fault(letter, f'{quoted(letter)} is listed twice; use "copies" for more of it')
     flip = False if one_sided else part.flip
     for letter in wanted:
-        handling = PieceKeys(
-            shape=pictures[letter], copies=part.copies, rotate=part.rotate, flip=flip
-        )
-        yield part.prefix + letter, handling
+        piece = PieceKeys(shape=pictures[letter], copies=part.copies, rotate=part.rotate, flip=flip)
+        yield part.prefix + letter, piece
 
 
 def read_piece(
-    name: str, piece: PieceKeys, keys: PackingKeys, grid: Grid, limits: Limits
+    name: str, piece: PieceKeys, keys: PackingKeys, board: Board, limits: Limits
 ) -> Piece[Shape]:
+    grid = board.grid
     rotate = keys.rotate if piece.rotate is None else piece.rotate
     flip = next(f for f in (piece.flip, keys.flip, rotate and grid is not CUBIC) if f is not None)
-    shape = read_shape(name, piece.shape, grid, limits)
-    if shape is None:
-        where = piece.shape if node_of(piece.shape) else keys.pieces
-        raise fault(
-            where, f"piece {name} is solid, but the board is flat; give it layers, as in 3x3x3"
-        )
+    picture = Picture.read(piece.shape, name, square=grid in (SQUARE, CUBIC))
+    where = position_of(piece.shape) or position_of(keys.pieces)
+    if len(picture.layers) > 1 and grid is not CUBIC:
+        cure = "give it layers, as in 3x3x3"
+        raise SpecError(f"piece {name} is solid, but the board is flat; {cure}", where)
+    area = sum(len(row.text) - row.text.count(" ") - row.text.count(".") for row in picture.rows)
+    limits.enforce("model", len(board) * area, where)
+    shape = _read_shape(name, picture, grid, limits)
     copies = read_bounds(keys.copies if piece.copies is None else piece.copies, '"copies"')
     looks = grid.orientations(shape, grid.allowed(rotate=rotate, flip=flip))
     return Piece(name, looks, copies, rotate, flip)
 
 
-def read_shape(name: str, drawing: Drawing, grid: Grid, limits: Limits) -> Shape | None:
-    """The cells that a picture draws; None if it has layers and the grid has not."""
-    square = grid in (SQUARE, CUBIC)
-    picture = Picture.read(drawing, name, square=square)
-    picture = picture.unspaced() if square else picture
-    if len(picture.layers) > 1 and grid is not CUBIC:
-        return None
+def _read_shape(name: str, picture: Picture, grid: Grid, limits: Limits) -> Shape:
+    picture = picture.unspaced() if grid in (SQUARE, CUBIC) else picture
     _check_marks(name, picture, grid)
     marks = marks_of(picture, limits)
     cells = np.argwhere((marks != " ") & (marks != "."))[:, -grid.dimensions :]

@@ -1,7 +1,9 @@
 """Arrangements in a row or round a table. An option puts one item in one place."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
 from typing import Annotated
 
 import numpy as np
@@ -9,6 +11,7 @@ import numpy as np
 from puzzlec.compiler.arrays import Bools
 from puzzlec.compiler.builder import Builder
 from puzzlec.compiler.errors import quoted, suggestion
+from puzzlec.compiler.grids import motion_name
 from puzzlec.compiler.kind import Data, Kind, Lowering, SpecKeys
 from puzzlec.compiler.limits import Limits
 from puzzlec.compiler.model import Symmetry
@@ -61,6 +64,8 @@ before: [[di, ed]]
         for item in items:
             if not item.strip() or "\n" in item:
                 raise fault(item, "an item needs a name on one line; quote it if it starts with #")
+            if re.search(r"[\uff0c\u3001]", item) or (len(items) == 1 and " " in item):
+                raise fault(item, f'{quoted(item)} is read as one item; separate items with ","')
         return [str(item) for item in items]
 
     def _read_item(self, item: str) -> str:
@@ -113,16 +118,18 @@ before: [[di, ed]]
             return [names[option % len(names)] for option in chosen]
 
         def symmetries() -> Iterator[Symmetry]:
-            for mirror in (False,) if self.keys.before else (False, True):
-                for turn in range(
-                    size if self.keys.circle and size and not self.keys.before else 1
-                ):
-                    image = np.roll(np.arange(size)[:: -1 if mirror else 1], -turn)
-                    if np.array_equal(allowed[image], allowed):
-                        name = ", ".join(["mirror"] * mirror + [f"turn {turn}"] * (turn > 0))
-                        yield Symmetry(name or "identity", mirror, grid[image].ravel())
+            for mirror, turn in self._motions():
+                image = np.roll(np.arange(size)[:: -1 if mirror else 1], -turn)
+                if np.array_equal(allowed[image], allowed):
+                    yield Symmetry(motion_name(mirror, turn), mirror, grid[image].ravel())
 
         return Lowering(build.build(), decode, symmetries)
+
+    def _motions(self) -> Iterable[tuple[bool, int]]:
+        """Whether to reverse the places, and how far to turn them."""
+        if self.keys.before or not self.size:
+            return [(False, 0)]
+        return product((False, True), range(self.size if self.keys.circle else 1))
 
     def _allowed(self) -> Bools:
         """By place and item."""

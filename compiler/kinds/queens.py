@@ -5,12 +5,12 @@ covered at most once. Attacks that form no clique, such as a knight's, are exclu
 """
 
 from collections.abc import Iterator, Sequence
-from math import gcd
+from math import gcd, lcm
 from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from puzzlec.compiler.arrays import Ints, totals
+from puzzlec.compiler.arrays import Ints, Sparse, run_starts, totals
 from puzzlec.compiler.board import Board, same_partition
 from puzzlec.compiler.builder import Builder
 from puzzlec.compiler.errors import listed, plural, quoted
@@ -34,6 +34,7 @@ _LINES = {
 }
 _LEAPS = np.array([(r, c) for r in range(-2, 3) for c in range(-2, 3) if abs(r * c) == 2])
 _STEPS = np.array([(r, c) for r in range(-1, 2) for c in range(-1, 2) if r or c])
+_BLOCK = np.array([(0, 0), (0, 1), (1, 0), (1, 1)])
 _JUMPS = {"knight": (_LEAPS, {"knight", "amazon"}), "king": (_STEPS, {"king"})}
 
 
@@ -83,20 +84,26 @@ pieces: queen
         size = regions.size() if regions and keys.board is None else None
         marks = BLOCKED + "".join(LETTERS.values())
         self.board = read_board(keys, limits, marks, size=size, wrap=keys.wrap)
+        self._refuse_too_big()
         self.quotas = list(self._read_quotas(regions))
         self.army = self._read_army()
         for name, letter in LETTERS.items():
             if name not in self.army and (self.board.marks == letter).any():
-                message = (
-                    f'the given {name} ("{letter}") is not among the pieces; add it to "pieces"'
-                )
+                cure = 'add it to "pieces"'
+                message = f'the given {name} ("{letter}") is not among the pieces; {cure}'
                 raise fault(keys, message, "board")
-        self.expect_size(len(self.board) * sum(map(self._entries_per_cell, self.army)))
 
-    def _entries_per_cell(self, name: str) -> int:
-        reach = max(self.board.picture.shape) * 4 + 8 if self.keys.dominate else 0
-        jumps = 0 if name in ("queen", "rook", "bishop") and len(self.army) == 1 else 18
-        return 6 + len(self.quotas) + reach + jumps
+    def _refuse_too_big(self) -> None:
+        keys, shape = self.keys, self.board.picture.shape
+        names = [*map(_piece_name, [keys.pieces] if isinstance(keys.pieces, str) else keys.pieces)]
+        quotas = sum(key is not None for key in (keys.per_row, keys.per_column, keys.regions))
+        diagonal = lcm(*shape) if keys.wrap else min(shape)
+        per_cell = 0
+        for name in names:
+            reach = 9 + sum(shape) * (name in _STRAIGHT) + 2 * diagonal * (name in _DIAGONAL)
+            jumps = 0 if names in (["queen"], ["rook"], ["bishop"]) else 18
+            per_cell += 6 + quotas + jumps + min(reach, len(self.board)) * keys.dominate
+        self.expect_size(len(self.board) * per_cell)
 
     def _read_quotas(self, regions: Regions | None) -> Iterator[Quota]:
         keys = self.keys
@@ -159,9 +166,9 @@ pieces: queen
         total = sum(count for count in self.army.values() if isinstance(count, int))
         settled = all(isinstance(count, int) for count in self.army.values())
         room = int((self.board.marks != BLOCKED).sum())
-        notes = [f"{plural(total, 'piece')} cannot stand on {plural(room, 'cell')}"] * (
-            total > room
-        )
+        notes = []
+        if total > room:
+            notes.append(f"{plural(total, 'piece')} cannot stand on {plural(room, 'cell')}")
         for quota in self.quotas:
             wanted = quota.each * len(quota.labels)
             if settled and (total < wanted or (total > wanted and quota.groups.min() >= 0)):
@@ -281,15 +288,12 @@ class _Lowerer:
                 steps = steps[len(steps) // 2 :]  # attacks are mutual, so half of them say it all
             if len(victims):
                 names = Pattern(f"a {name}'s move to {{}}", self.board.cells)
-                self.build.exclude(
-                    names, self._reached(these, steps), (victims, self.cell[victims])
-                )
+                attacks = self._reached(these, steps)
+                self.build.exclude(names, attacks, (victims, self.cell[victims]))
 
     def _one_king_a_block(self, kings: Ints) -> None:
         shape = self.board.picture.shape
-        corners = self.board.cells[self.cell[kings], None] - np.array(
-            [(0, 0), (0, 1), (1, 0), (1, 1)]
-        )
+        corners = self.board.cells[self.cell[kings], None] - _BLOCK
         corners = corners % shape if self.board.wrap else np.maximum(corners, 0)
         blocks = np.sort(corners[..., 0] * shape[1] + corners[..., 1], axis=1)
         which, way = np.nonzero(np.diff(blocks, axis=1, prepend=-1))
@@ -301,12 +305,14 @@ class _Lowerer:
         pairs = [self.option * size + self.cell]
         for noun, (_, riders) in _LINES.items():
             these, lines = self._among(riders), self.lines[noun]
-            which, cells = np.nonzero(lines[self.cell[these], None] == lines)
-            pairs.append(these[which] * size + cells)
+            members = Sparse.of(int(lines.max()) + 1, lines, np.arange(size), lines)
+            seen = members.take(lines[self.cell[these]])
+            pairs.append(these[seen.row] * size + seen.column)
         for steps, jumpers in _JUMPS.values():
             these, cells = self._reached(self._among(jumpers), steps)
             pairs.append(these * size + cells)
-        options, cells = np.divmod(np.unique(np.concatenate(pairs)), size)
+        ordered = np.sort(np.concatenate(pairs))
+        options, cells = np.divmod(ordered[run_starts(ordered)], size)
         names = Pattern("the guard on {}", self.board.cells)
         self.build.cover(options, self.build.items("guard", names, 1, UNBOUNDED)[cells])
 
@@ -350,6 +356,5 @@ class _Lowerer:
                 and not (transposes and keys.per_row != keys.per_column)
                 and all(same_partition(groups, groups[image]) for groups in regions)
             ):
-                yield Symmetry(
-                    motion.name, motion.mirror, first_option[image[self.cell]] + self.sort
-                )
+                options = first_option[image[self.cell]] + self.sort
+                yield Symmetry(motion.name, motion.mirror, options)

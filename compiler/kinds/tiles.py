@@ -5,7 +5,7 @@ item, and the label that a tile shows there is its colour.
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Annotated, Literal, NamedTuple
 
@@ -31,7 +31,7 @@ from puzzlec.compiler.pieces import (
     stocks_of,
 )
 from puzzlec.compiler.reading.boards import Address, BoardKeys, read_board, read_cell
-from puzzlec.compiler.reading.schema import Keys, about, fault, keyword
+from puzzlec.compiler.reading.schema import Keys, about, fault, keyword, refuse_stray_keys, words_of
 
 #: The label towards each of the grid's steps; empty where a triangle has no side.
 Look = tuple[str, ...]
@@ -80,6 +80,16 @@ def letter_of(grid: Grid, motion: Motion) -> str:
     return "abcdef"[grid.motions.index(motion) % len(grid.steps)] + "'" * motion.mirror
 
 
+def _written_tiles(keys: TilesKeys) -> dict[str, TileKeys]:
+    tiles = keys.tiles
+    if not tiles:
+        raise fault(tiles, 'there are no tiles; list them, as in "tiles: [abcd, abab]"')
+    if isinstance(tiles, dict):
+        refuse_stray_keys(tiles, keys, "tile")
+    named = tiles.items() if isinstance(tiles, dict) else enumerate(tiles, 1)
+    return {str(n): tile if isinstance(tile, TileKeys) else TileKeys(tile) for n, tile in named}
+
+
 class Tiles(Kind[TilesKeys]):
     Keys = TilesKeys
     starter = """\
@@ -103,13 +113,7 @@ tiles:                  # edges clockwise from the top
         super().__init__(keys, limits)
         self.grid = GRIDS[keys.grid]
         self.board = read_board(keys, limits, grid=self.grid, wrap=keys.wrap)
-        listing = keys.tiles
-        named = (
-            listing if isinstance(listing, dict) else {str(n): t for n, t in enumerate(listing, 1)}
-        )
-        if not named:
-            raise fault(listing, 'there are no tiles; list them, as in "tiles: [abcd, abab]"')
-        written = {str(n): t if isinstance(t, TileKeys) else TileKeys(t) for n, t in named.items()}
+        written = _written_tiles(keys)
         edges = {name: self._read_edges(name, tile.edges) for name, tile in written.items()}
         self.match = Match(keys.match, (label for labels in edges.values() for label in labels))
         self.border = None if keys.border is None else self.match.spelling(keys.border)
@@ -118,16 +122,17 @@ tiles:                  # edges clockwise from the top
         #: For each tile, the look that each allowed orientation gives.
         self.turns: dict[str, dict[str, Look]] = {}
         self.tiles = [self._read_tile(name, tile, edges[name]) for name, tile in written.items()]
-        self.givens = list(dict.fromkeys(map(self._read_given, keys.given)))
-        self.pinned = {given.tile for given in self.givens}
         per_side = 1 if self.match.is_simple else len(self.match.labels)
         looks = sum(len(tile.looks) for tile in self.tiles)
         self.expect_size(len(self.board) * looks * (3 + len(self.grid.steps) * per_side))
+        self.givens = list(dict.fromkeys(map(self._read_given, keys.given)))
+        self.pinned = {given.tile for given in self.givens}
 
     def _read_edges(self, name: str, edges: Edges) -> list[str]:
         wanted = 3 if self.grid is TRIANGLE else len(self.grid.steps)
-        labels = re.findall(r"[^\s,]+", edges) if isinstance(edges, str) else list(edges)
-        if len(labels) == 1:
+        labels = words_of(edges) if isinstance(edges, str) else list(edges)
+        signed = bool(labels) and bool(re.match(r"[-+]\w\w", labels[0]))
+        if len(labels) == 1 and not signed:  # "-cat" is one edge, not four
             labels = list(labels[0])
         if len(labels) != wanted or not all(label.strip() for label in labels):
             count = plural(sum(bool(label.strip()) for label in labels), "edge")
@@ -155,12 +160,11 @@ tiles:                  # edges clockwise from the top
             raise fault(given.tile, f"there is no tile {quoted(given.tile)}; {cure}")
         if given.turn is None:
             return Given(cell, str(given.tile), None)
-        sides = self.grid.sides(self.board.centres)[cell].tolist()
-        turns = {
-            t: look for t, look in self.turns[given.tile].items() if [*map(bool, look)] == sides
-        }
-        turn = given.turn.replace("’", "'") if "’" in given.turn else given.turn
-        return Given(cell, str(given.tile), turns[keyword(turn, [*turns], "a way it can lie here")])
+        sides = self.grid.sides(self.board.centres[[cell]])[0].tolist()
+        turns = self.turns[given.tile]
+        fitting = [turn for turn, look in turns.items() if [*map(bool, look)] == sides]
+        typed = given.turn.replace("’", "'") if "’" in given.turn else given.turn
+        return Given(cell, str(given.tile), turns[keyword(typed, fitting, "a way it can lie here")])
 
     def lower(self, *, merged: bool = False) -> Lowering:
         return _Lowerer(self, merged or self.keys.interchangeable).lowering()
@@ -178,19 +182,31 @@ tiles:                  # edges clockwise from the top
         return rules + ["on a torus"] * self.keys.wrap
 
     def notes(self) -> list[str]:
-        notes = (
-            [] if self.keys.interchangeable else look_alike_notes(self.tiles, self.pinned, "tile")
-        )
+        notes = []
+        if not self.keys.interchangeable:
+            notes += look_alike_notes(self.tiles, self.pinned, "tile")
         total = Bounds.sum((tile.copies, 1) for tile in self.tiles)
         if not total.allows(len(self.board)):
-            notes.append(
-                f"the board has {plural(len(self.board), 'cell')}, but there are {total} tiles"
-            )
-        if lonely := [label for label in self.match.lonely() if label != self.border]:
-            notes.append(f"no label fits {listed(map(quoted, lonely), 'or')}")
+            cells, tiles = plural(len(self.board), "cell"), total.of("tile")
+            notes.append(f"the board has {cells}, but the spec has {tiles}")
+        if lonely := self._lonely_labels():
+            notes.append(f"no label on another tile fits {listed(map(quoted, lonely), 'or')}")
         if self.border is not None and self.border not in self.match.labels:
             notes.append(f"no tile shows the border label {quoted(self.border)}")
         return notes
+
+    def _lonely_labels(self) -> list[str]:
+        """Those that can only face outwards, which a slip of the pen often causes."""
+        showing: Counter[str] = Counter()
+        for tile in self.tiles:
+            showing.update(dict.fromkeys(tile.looks[0], tile.copies.hi))
+        lonely = {}
+        for tile in self.tiles if len(self.board) > 1 else ():
+            own = set(tile.looks[0])
+            for label in filter(None, tile.looks[0] if tile.copies.hi else ()):
+                if not any(showing[other] > (other in own) for other in self.match.partners[label]):
+                    lonely[label] = None
+        return [label for label in lonely if label != self.border]
 
 
 class _Lowerer:
@@ -218,9 +234,8 @@ class _Lowerer:
 
     def lowering(self) -> Lowering:
         build, cells = self.build, self.board.cells
-        faces = texts(
-            self.stocks[n].name + self._turn(self.stocks[n].name, look) for n, look in self.faces
-        )
+        named = [(self.stocks[n].name, look) for n, look in self.faces]
+        faces = texts(name + self._turn(name, look) for name, look in named)
         options = build.options(Pattern("{} at {}", faces[self.face], cells[self.cell]))
         cell_items = build.items("cell", Pattern("cell {}", cells))
         build.cover(options, cell_items[self.cell])
@@ -254,18 +269,16 @@ class _Lowerer:
             misfit = np.array([other not in match.partners[label] for other in match.labels])
             these, those = near & (labels == number), ~near & misfit[labels]
             names = Pattern("{} at the seam {}-{}", [label] * len(cell), *ends)
-            self.build.exclude(
-                names, (options[these], seams[these]), (options[those], seams[those])
-            )
+            sides_of = [(options[side], seams[side]) for side in (these, those)]
+            self.build.exclude(names, *sides_of)
 
     def _ration_the_border(self) -> None:
         """Border labels that the rim needs are not left for the inside."""
         border = self.puzzle.border
         if border not in self.puzzle.match.labels:
             return
-        supply = Bounds.sum(
-            (stock.copies, stock.looks[0].count(border)) for stock in self.stocks
-        ).hi
+        shown = ((stock.copies, stock.looks[0].count(border)) for stock in self.stocks)
+        supply = Bounds.sum(shown).hi
         inward = (self.shown[self.face] == self.label[border]) & ~self.outward[self.cell]
         spent = inward.sum(axis=1)
         if supply < UNBOUNDED and spent.any():
@@ -277,15 +290,12 @@ class _Lowerer:
         givens = self.puzzle.givens
         names = [f"the given tile {g.tile} at {address(self.board.cells[g.cell])}" for g in givens]
         items = self.build.items("given", names)
+        starts = np.searchsorted(self.cell, np.arange(len(self.board) + 1))
         for item, given in zip(items, givens, strict=True):
-            faces = [
-                face
-                for face, (n, look) in enumerate(self.faces)
-                if self.stocks[n].name == given.tile and given.look in (None, look)
-            ]
-            self.build.cover(
-                np.flatnonzero((self.cell == given.cell) & np.isin(self.face, faces)), item
-            )
+            for option in range(starts[given.cell], starts[given.cell + 1]):
+                stock, look = self.faces[self.face[option]]
+                if self.stocks[stock].name == given.tile and given.look in (None, look):
+                    self.build.cover(option, item)
         return items
 
     def _decode(self, chosen: Sequence[int]) -> Data:
@@ -318,9 +328,6 @@ class _Lowerer:
                 for cell, tile, look in self.puzzle.givens
             }
             if stocks is not None and givens == set(self.puzzle.givens):
-                faces = np.array(
-                    [face_number[stocks[n], turned[look]] for n, look in self.faces], int
-                )
-                yield Symmetry(
-                    motion.name, motion.mirror, option[image[self.cell], faces[self.face]]
-                )
+                faces = [face_number[stocks[n], turned[look]] for n, look in self.faces]
+                options = option[image[self.cell], np.array(faces, int)[self.face]]
+                yield Symmetry(motion.name, motion.mirror, options)

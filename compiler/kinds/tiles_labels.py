@@ -29,8 +29,9 @@ class Match:
     def spelling(self, label: str) -> str:
         """Among opposites, `+cat` and `cat` are one label."""
         bare = label.removeprefix("+")
-        same = self.rule == "opposite" and len(bare) > 1 and bare[0] not in "+-"
-        return bare if same and bare in self._shown else str(label)
+        if self.rule != "opposite" or len(bare) < 2 or bare[0] in "+-":
+            return str(label)
+        return next((way for way in (bare, "+" + bare) if way in self._shown), str(label))
 
     def _fitting(self) -> Iterable[tuple[str, str]]:
         yield from self.pairs
@@ -44,9 +45,8 @@ class Match:
 
     @property
     def convention(self) -> str:
-        return {"same": "equal labels fit", "opposite": "opposite labels fit"}.get(
-            self.rule, "the listed pairs of labels fit"
-        )
+        labels = {"same": "equal", "opposite": "opposite", "pairs": "the listed pairs of"}
+        return f"{labels[self.rule]} labels fit"
 
     @property
     def is_simple(self) -> bool:
@@ -60,6 +60,3 @@ class Match:
         near = [numbers.setdefault(frozenset(p), len(numbers)) for p in self.partners.values()]
         far = {label: number for partners, number in numbers.items() for label in partners}
         return near, [far.get(label, len(numbers)) for label in self.labels]
-
-    def lonely(self) -> list[str]:
-        return [label for label, partners in self.partners.items() if not partners]

@@ -1,7 +1,7 @@
 """Reads boards: sizes, pictures, labels, holes, regions and the addresses of cells."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import prod
 from typing import Annotated
@@ -75,15 +75,14 @@ def _sized(
     if grid is SQUARE:
         shape = size * 2 if len(size) == 1 else size
     elif len(size) == 1:
-        shape = (
-            (2 * size[0] - 1, 4 * size[0] - 3) if grid is HEX else (2 * size[0], 4 * size[0] - 1)
-        )
+        side = size[0]
+        shape = (2 * side - 1, 4 * side - 3) if grid is HEX else (2 * side, 4 * side - 1)
     else:
         shape = (size[0], size[0] + 2 * size[1] - (2 if grid is HEX else 1))
     limits.enforce("model", _ENTRIES_PER_CELL * prod(shape), position_of(keys, "board"))
     if grid is SQUARE:
-        return Board(CUBIC if len(size) == 3 else grid, np.full(shape, FREE))
-    row, column = np.indices(shape)
+        return Board(CUBIC if len(size) == 3 else grid, np.broadcast_to(FREE, shape))
+    row, column = np.indices(shape, sparse=True)
     if len(size) == 1:
         indent = abs(2 * row - (shape[0] - 1)) // 2
         inside = (indent <= column) & (column < shape[1] - indent)
@@ -92,7 +91,7 @@ def _sized(
         inside = (indent <= column) & (column < indent + 2 * size[1])
     parity = int(indent[0, 0]) % 2
     if grid is HEX:
-        inside &= (row + column) % 2 == parity
+        inside &= (row + parity) % 2 == column % 2
     return Board(grid, np.where(inside, FREE, WALL), parity)
 
 
@@ -166,20 +165,25 @@ def parity_of(picture: Picture, marks: Marks, grid: Grid, empty: str) -> int:
 
 
 def _without_holes(board: Board, keys: BoardKeys) -> Board:
-    picture = board.picture.copy()
+    picture = board.picture.copy() if keys.holes else board.picture
     for hole in keys.holes:
-        place = tuple(board.cells[read_cell(hole, board)])
+        place = _read_address(hole, board)
         if board.picture[place] not in (FREE, "x", "?"):
             raise fault(hole, f'this hole is on the mark "{board.picture[place]}"; remove one')
         picture[place] = WALL
-    if (picture == WALL).all():
+    board = replace(board, picture=picture)
+    if not len(board):
         message = 'the board has no free cell: in a board "." is a cell and "#" is not'
         raise fault(keys, message, "board")
-    return replace(board, picture=picture)
+    return board
 
 
 def read_cell(written: Address, board: Board) -> int:
     """The number of the cell at an address or with a label."""
+    return int(board.numbers[_read_address(written, board)])
+
+
+def _read_address(written: Address, board: Board) -> tuple[int, ...]:
     form = "[layer, row, column]" if board.grid is CUBIC else "[row, column]"
     if isinstance(written, str):
         if not board.labels:
@@ -193,15 +197,14 @@ def read_cell(written: Address, board: Board) -> int:
         place = list(places[0])
     else:
         place = [number(part, "a coordinate") for part in written]
-    cell = board.cell(place)
-    if cell is None:
+    if not board.has(place):
         last = [n - 1 for n in board.picture.shape]
         raise fault(
             written,
             f"{place} is not a cell; write {form}, from {[0] * len(last)} to {last}, "
             "and avoid the holes",
         )
-    return cell
+    return tuple(place)
 
 
 def _read_labels(drawing: Drawing, board: Board) -> dict[str, list[tuple[int, ...]]]:
@@ -213,7 +216,7 @@ def _read_labels(drawing: Drawing, board: Board) -> dict[str, list[tuple[int, ..
 
 
 def _laid_over(
-    board: Board, picture: Picture, words: list[list[str]], key: str
+    board: Board, picture: Picture, words: Sequence[Sequence[str]], key: str
 ) -> Iterator[tuple[str, tuple[int, ...]]]:
     """Pair words with addresses. A row has a word for each of its cells, or for each column."""
     rows = [(index, board.picture[index]) for index in np.ndindex(board.picture.shape[:-1])]
@@ -245,7 +248,7 @@ class Regions:
         self._picture = Picture.read(drawing, "regions", words=True)
         rows = [row.text for row in self._picture.flat('"regions"')]
         worded = any(len(row.split()) > 1 for row in rows)
-        self._words = [row.split() if worded else list(row.strip()) for row in rows]
+        self._words = [row.split() if worded else row.strip() for row in rows]
 
     def size(self) -> tuple[int, int]:
         for row, words in zip(self._picture.rows, self._words, strict=True):

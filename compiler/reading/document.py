@@ -29,7 +29,7 @@ class Node:
     style: str = ""  # a scalar's quote or block mark; empty when plain
     end: tuple[int, int] = (0, 0)
     lead: tuple[int, int] = (0, 0)  # where its key or its list begins
-    size: int = 1  # values in it once aliases are expanded
+    size: int = 1  # values in it once aliases are expanded; a long text counts as several
     depth: int = 0
 
     def pairs(self) -> Iterator[tuple["Node", "Node"]]:
@@ -51,12 +51,11 @@ def parse(source: Source, limits: Limits) -> Node | None:
 
 def _events(source: Source) -> Iterator[yaml.Event]:
     # The two YAML loaders disagree on tabs, so neither sees one.
-    lines = [line.rstrip(" \t") for line in source.lines]
-    for number, line in enumerate(lines):
-        if (tab := re.match(r" *\t", line)) and not line.lstrip().startswith("# "):
-            where = Position(source, number, tab.end() - 1)
-            raise SpecError("a tab cannot indent a line; use blanks", where)
-    events: Iterator[yaml.Event] = yaml.parse("\n".join(lines).replace("\t", " "), _LOADER)
+    if tab := re.search(r"(?m)^ *\t(?![ \t]*(?:# |#?$))", source.text):
+        where = Position(source, source.text.count("\n", 0, tab.start()), len(tab[0]) - 1)
+        raise SpecError("a tab cannot indent a line; use blanks", where)
+    text = "\n".join(line.rstrip(" ") for line in source.text.replace("\t", " ").split("\n"))
+    events: Iterator[yaml.Event] = yaml.parse(text, _LOADER)
     return events
 
 
@@ -64,7 +63,7 @@ def _compose(source: Source, limits: Limits) -> Node | None:
     documents: list[Node] = []
     unfinished: list[tuple[Node, list[Node]]] = []
     anchors: dict[str, Node] = {}
-    values = 0
+    repeated = 0
     for event in _events(source):
         if isinstance(event, yaml.CollectionEndEvent):
             node, children = unfinished.pop()
@@ -78,6 +77,8 @@ def _compose(source: Source, limits: Limits) -> Node | None:
         here = Position(source, event.start_mark.line, event.start_mark.column)
         if isinstance(event, yaml.AliasEvent):
             node = _aliased(anchors, str(event.anchor), here)
+            repeated += node.size
+            limits.enforce("values", repeated, here)
         else:
             node = _node(event, here)
             if event.anchor:
@@ -92,8 +93,6 @@ def _compose(source: Source, limits: Limits) -> Node | None:
             raise SpecError("a second document starts here; keep one spec in a file", here)
         if isinstance(event, yaml.CollectionStartEvent):
             unfinished.append((node, []))
-        values += node.size
-        limits.enforce("values", values, here)
         limits.enforce("nesting", len(unfinished) + node.depth, here)
     return documents[0] if documents else None
 
@@ -117,7 +116,7 @@ def _node(event: yaml.NodeEvent, here: Position) -> Node:
     assert event.end_mark is not None
     end = (event.end_mark.line, event.end_mark.column)
     text = unicodedata.normalize("NFC", event.value)
-    return Node(here, "scalar", text, style=event.style or "", end=end)
+    return Node(here, "scalar", text, style=event.style or "", end=end, size=1 + len(text) // 10)
 
 
 def _explained(error: yaml.MarkedYAMLError, source: Source) -> SpecError:
@@ -126,11 +125,11 @@ def _explained(error: yaml.MarkedYAMLError, source: Source) -> SpecError:
     here = Position(source, inside[0].line, inside[0].column) if inside else Position(source)
     if (block := _indented_block(source, here.line)) is not None:
         return block
-    return SpecError(
-        f"this is not YAML ({error.problem}); check the indentation and the brackets, put a "
-        'blank after each ":", and quote text that starts with punctuation',
-        here,
+    cure = (
+        'check the indentation and the brackets, put a blank after each ":", and quote text '
+        'that starts with punctuation or contains ": "'
     )
+    return SpecError(f"this is not YAML ({error.problem}); {cure}", here)
 
 
 def indent_of(line: str) -> int:

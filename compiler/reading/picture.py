@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import Self
 
 from puzzlec.compiler.errors import Position, Source, SpecError, plural
@@ -52,6 +53,8 @@ class Picture:
         for part in parts:
             if node := node_of(part):
                 _refuse_mangled(node, key, marks, words)
+                if part is not drawing and not part and not node.style:
+                    raise fault(node, 'this row is empty; quote a row that starts with "#"')
             else:  # one of our own pictures
                 node = Node(Position(Source(key, part)), "scalar", part)
             slashes = not (words and (len(parts) > 1 or "\n" in part.strip()))
@@ -135,7 +138,10 @@ def _refuse_mangled(node: Node, key: str, marks: str, words: bool) -> None:
     def is_picture(comment: str) -> bool:
         if words and re.fullmatch(r"#(\s+\S+)*\s+/\s.*|#\S*/\S+", comment):
             return True
-        return comment.startswith("#") and set(comment) <= known
+        # A real comment may follow the marks.
+        drawn = list(takewhile(known.issuperset, comment.split()))
+        cut_short = len(drawn) == len(comment.split()) or "#" in drawn[1:] or "/" in "".join(drawn)
+        return comment.startswith("#") and cut_short
 
     rest = source.line(line)[column:].strip()
     if not node.style and is_picture(rest):

@@ -6,6 +6,7 @@ node, so that `fault(value, ...)` can point at any of them later.
 """
 
 import re
+from collections.abc import Iterable
 from functools import cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
@@ -74,6 +75,19 @@ def keyword(text: str, known: list[str], what: str) -> str:
     if word not in known:
         raise fault(text, f"{quoted(text)} is not {what}; {suggestion(word, known)}")
     return word
+
+
+def words_of(text: str) -> list[str]:
+    """Split at blanks and commas, the Chinese ones too."""
+    return re.findall(r"[^\s,\uff0c\u3001]+", text)
+
+
+def refuse_stray_keys(names: Iterable[str], keys: Keys, noun: str) -> None:
+    """A key that is indented too far would pass for a name: `rotate: true` has four edges."""
+    for name in names:
+        if name.casefold() in _fields(type(keys)):
+            cure = f"if it is meant as one, move it; else rename the {noun}"
+            raise fault(name, f"{quoted(name)} is a key of the spec; {cure}")
 
 
 def read(node: Node, wanted: type[T], what: str = "the spec") -> T:
@@ -145,6 +159,8 @@ def _entries(node: Node, *, fold: bool = False) -> list[tuple[_Text, Node]]:
     for key, _ in node.pairs():
         if key.shape != "scalar" or not key.text.strip() or "\n" in key.text:
             raise fault(key, "a key must be a name on one line; quote it if it has punctuation")
+        if key.text == "<<" and not key.style:
+            raise fault(key, 'merging with "<<" is not supported; write the keys out')
         name = key.text.casefold() if fold else key.text
         if name in seen:
             raise fault(

@@ -1,12 +1,16 @@
 """From bytes to clean text, however the file was saved."""
 
 import codecs
+import re
 import sys
 import unicodedata
 from pathlib import Path
 
 from puzzlec.compiler.errors import CONTROL, Position, Source, SpecError
 from puzzlec.compiler.limits import Limits
+
+_INVISIBLE = re.compile(r"[\ufeff\u200b\u2060\xad]")  # they come with text copied from the web
+_ODD_BLANKS = re.compile(r"[\xa0\u2000-\u200a\u202f\u3000]")
 
 
 def read_bytes(path: str | Path, limits: Limits) -> tuple[str, bytes]:
@@ -39,8 +43,8 @@ def decode(name: str, data: bytes) -> Source:
 
 def clean(name: str, text: str) -> Source:
     """One kind of line end, one spelling of each accent, one kind of blank, no control codes."""
-    text = unicodedata.normalize("NFC", _unix(text).removeprefix("\ufeff"))
-    source = Source(name, text.replace("\xa0", " ").replace("\u3000", " "))
+    text = _ODD_BLANKS.sub(" ", _INVISIBLE.sub("", _unix(text)))
+    source = Source(name, unicodedata.normalize("NFC", text))
     if found := CONTROL.search(source.text):
         raise SpecError(
             f"the control character U+{ord(found[0]):04X} is not allowed; "
