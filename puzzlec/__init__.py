@@ -14,6 +14,8 @@ __version__ = "0.1.0"
 _HOMES = {
     "Imported": "importers.formats",
     "Limits": "compiler.limits",
+    "Proof": "checking.proof_folder",
+    "Progress": "progress",
     "Puzzle": "puzzle",
     "PuzzlecError": "compiler.errors",
     "Report": "checking.report",
@@ -21,9 +23,11 @@ _HOMES = {
     "SpecError": "compiler.errors",
     "Unfinished": "job",
     "UsageError": "compiler.errors",
+    "backends": "solvers.catalogue",
     "benchmark": "bench.runner",
     "benchmark_report": "bench.runner",
     "check": "checking.crosscheck",
+    "explain": "teaching.explaining",
     "from_dict": "puzzle",
     "fuzz": "checking.fuzzing",
     "generate": "generators",
@@ -31,6 +35,9 @@ _HOMES = {
     "json_schema": "compiler.json_schema",
     "load": "puzzle",
     "loads": "puzzle",
+    "prove": "checking.proving",
+    "trace": "teaching.tracing",
+    "verify": "checking.verifying",
 }
 __all__ = sorted(_HOMES)
 
@@ -39,7 +46,10 @@ if TYPE_CHECKING:
     from puzzlec.bench.runner import benchmark_report as benchmark_report
     from puzzlec.checking.crosscheck import check as check
     from puzzlec.checking.fuzzing import fuzz as fuzz
+    from puzzlec.checking.proof_folder import Proof as Proof
+    from puzzlec.checking.proving import prove as prove
     from puzzlec.checking.report import Report as Report
+    from puzzlec.checking.verifying import verify as verify
     from puzzlec.compiler.errors import PuzzlecError as PuzzlecError
     from puzzlec.compiler.errors import SpecError as SpecError
     from puzzlec.compiler.errors import UsageError as UsageError
@@ -49,11 +59,15 @@ if TYPE_CHECKING:
     from puzzlec.importers.formats import Imported as Imported
     from puzzlec.importers.formats import import_specs as import_specs
     from puzzlec.job import Unfinished as Unfinished
+    from puzzlec.progress import Progress as Progress
     from puzzlec.puzzle import Puzzle as Puzzle
     from puzzlec.puzzle import Solution as Solution
     from puzzlec.puzzle import from_dict as from_dict
     from puzzlec.puzzle import load as load
     from puzzlec.puzzle import loads as loads
+    from puzzlec.solvers.catalogue import backends as backends
+    from puzzlec.teaching.explaining import explain as explain
+    from puzzlec.teaching.tracing import trace as trace
 else:
 
     def __getattr__(name: str) -> Any:

@@ -1,7 +1,7 @@
 """Puzzles and their solutions, as a program sees them."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ from puzzlec.compiler.reading.schema import number
 from puzzlec.compiler.reading.source import clean, decode, read_bytes
 from puzzlec.compiler.spec import read_spec
 from puzzlec.job import Job
+from puzzlec.progress import Progress
 from puzzlec.solvers.backend import Backend
 
 #: Overrides of a spec's keys: `{"board": 12}`, or `["board=12"]` as on the command line.
@@ -72,10 +73,25 @@ class Puzzle:
         timeout: float | None = None,
         jobs: int | None = None,
         seed: int = 0,
+        checkpoint: str | Path | None = None,
+        cluster: Any = None,
+        progress: Callable[[Progress], object] | None = None,
     ) -> int:
-        """The number of solutions. Raises `Unfinished` if the run did not finish."""
+        """The number of solutions. Raises `Unfinished` if the run did not finish.
+
+        The same call resumes from a `checkpoint` file. A `cluster` is a Dask client, a scheduler's
+        address or "local". `progress` is called from another thread, a few times a second.
+        """
         return Job(
-            self._kind, backend, distinct=distinct, timeout=timeout, jobs=jobs, seed=seed
+            self._kind,
+            backend,
+            distinct=distinct,
+            timeout=timeout,
+            jobs=jobs,
+            seed=seed,
+            checkpoint=checkpoint,
+            cluster=cluster,
+            progress=progress,
         ).count()
 
     def solutions(
@@ -87,9 +103,25 @@ class Puzzle:
         timeout: float | None = None,
         jobs: int | None = None,
         seed: int = 0,
+        checkpoint: str | Path | None = None,
+        cluster: Any = None,
+        progress: Callable[[Progress], object] | None = None,
     ) -> Iterator["Solution"]:
-        """The solutions, lazily. Raises `Unfinished` where a run is cut short."""
-        job = Job(self._kind, backend, distinct=distinct, timeout=timeout, jobs=jobs, seed=seed)
+        """The solutions, lazily. Raises `Unfinished` where a run is cut short.
+
+        With a `checkpoint`, those that earlier runs found come first. The rest is as for `count`.
+        """
+        job = Job(
+            self._kind,
+            backend,
+            distinct=distinct,
+            timeout=timeout,
+            jobs=jobs,
+            seed=seed,
+            checkpoint=checkpoint,
+            cluster=cluster,
+            progress=progress,
+        )
 
         def stream() -> Iterator[Solution]:
             with closing(job.solutions(limit)) as found:

@@ -64,6 +64,8 @@ class Plan:
 
     #: Whether cubes can run side by side on threads.
     threaded = False
+    #: False if the parts of a cube cost much more than the whole; `effort` then means nothing.
+    divisible = True
 
     def __init__(self, backend: Backend, model: Model, cubes: list[Cube]) -> None:
         self.backend, self.model = backend, model

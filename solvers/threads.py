@@ -42,12 +42,10 @@ def merged(producers: Iterable[Producer[T]], threads: int, run: Run) -> Generato
         finished.append(None)
         news.set()
 
-    workers = [
-        threading.Thread(target=work, daemon=True) for _ in range(min(threads, len(waiting)))
-    ]
+    workers: list[threading.Thread] = []
     try:
-        for worker in workers:
-            worker.start()
+        for _ in range(min(threads, len(waiting))):
+            workers.append(started(work))
         while True:
             news.clear()
             over = len(finished) == len(workers)
@@ -65,10 +63,30 @@ def merged(producers: Iterable[Producer[T]], threads: int, run: Run) -> Generato
     finally:
         run.stop()
         room.set()
-        give_up = time.monotonic() + _PATIENCE
-        for worker in workers:
-            if worker.is_alive() and worker is not threading.current_thread():
-                worker.join(max(0, give_up - time.monotonic()))
+        wait_for(workers)
+
+
+def awaited(task: Callable[[Run], T], run: Run) -> T:
+    """The result of a task that may not look at the clock."""
+    [result] = merged([lambda run: [task(run)]], 1, run)
+    return result
+
+
+def started(work: Callable[[], None]) -> threading.Thread:
+    thread = threading.Thread(target=work, daemon=True)
+    try:
+        thread.start()
+    except RuntimeError as error:  # there is no room for its stack
+        raise MemoryError from error
+    return thread
+
+
+def wait_for(workers: Iterable[threading.Thread]) -> None:
+    """Give workers that have been told to stop a moment to do so."""
+    give_up = time.monotonic() + _PATIENCE
+    for worker in workers:
+        if worker is not threading.current_thread():
+            worker.join(max(0, give_up - time.monotonic()))
 
 
 def _next(waiting: deque[T]) -> T | None:

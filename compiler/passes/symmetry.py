@@ -26,14 +26,14 @@ def fixed_models(model: Model) -> Iterator[tuple[str, int, Model]]:
     """
     terms: dict[bytes, tuple[str, int, Ints]] = {}
     for symmetry in model.symmetries or [Symmetry("identity", False, np.arange(model.n_options))]:
-        leaders = _leaders(symmetry.image)
+        leaders = orbit_leaders(symmetry.image)
         name, times, _ = terms.get(leaders.tobytes(), (symmetry.name, 0, leaders))
         terms[leaders.tobytes()] = name, times + 1, leaders
     for index, (name, times, leaders) in enumerate(terms.values()):
         yield name, times, _merged(model, leaders) if index else model
 
 
-def _leaders(image: Ints) -> Ints:
+def orbit_leaders(image: Ints) -> Ints:
     """The least option in each option's orbit."""
     leaders = np.arange(len(image))
     while not np.array_equal(leaders, leaders[image]):

@@ -18,6 +18,9 @@ def command(
     seed: options.Seed = 0,
     form: options.Formatted = Format.TEXT,
     stats: options.Stats = False,
+    progress: options.ShowProgress = None,
+    checkpoint: options.Checkpoint = None,
+    cluster: options.Cluster = None,
     maxima: options.Max = None,
 ) -> None:
     """Print the number of solutions.
@@ -26,10 +29,20 @@ def command(
     Examples:
       puzzlec count queens-8 --distinct
       puzzlec count queens-8 --set board=14 --stats
+      puzzlec count queens-8 --set board=15 --checkpoint queens.db --progress
     """
     puzzle = options.open_spec(spec, settings, maxima)
-    job = Job(puzzle._kind, backend, distinct=distinct, timeout=timeout, jobs=jobs, seed=seed)
-    with outcome.attempting(puzzle, job):
+    job = Job(
+        puzzle._kind,
+        backend,
+        distinct=distinct,
+        timeout=timeout,
+        jobs=jobs,
+        seed=seed,
+        checkpoint=checkpoint,
+        cluster=cluster,
+    )
+    with outcome.attempting(puzzle, job, progress):
         job.count()
     if form is not Format.TEXT:
         say(as_json(outcome.summary(puzzle, job, stats=stats)))

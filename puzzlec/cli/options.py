@@ -1,6 +1,7 @@
 """The arguments and options that commands share."""
 
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
@@ -36,6 +37,21 @@ Jobs = Annotated[int | None, Option("--jobs", metavar="N", help="Threads; by def
 Seed = Annotated[int, Option("--seed", metavar="N", help="Seed for random choices.")]
 Formatted = Annotated[Format, Option("--format", help="How to print the result.")]
 Stats = Annotated[bool, Option("--stats", help="Report choices, counters and times.")]
+Checkpoint = Annotated[
+    Path | None,
+    Option("--checkpoint", metavar="FILE", help="Save the work there; the same command resumes."),
+]
+Cluster = Annotated[
+    str | None,
+    Option("--cluster", metavar="ADDRESS", help='Run on a Dask scheduler, or on "local".'),
+]
+ShowProgress = Annotated[
+    bool | None,
+    Option(
+        "--progress/--no-progress",
+        help="Report progress in plain lines, or not at all. By default a terminal shows it.",
+    ),
+]
 
 
 def open_spec(spec: str, settings: list[str] | None, maxima: list[str] | None) -> Puzzle:

@@ -5,6 +5,7 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from puzzlec.cli.console import note
+from puzzlec.cli.display import watching
 from puzzlec.job import Job, Unfinished
 from puzzlec.puzzle import Puzzle
 
@@ -12,11 +13,11 @@ EXIT = {"complete": 0, "limit": 0, "timeout": 3, "memory": 3, "interrupted": 130
 
 
 @contextmanager
-def attempting(puzzle: Puzzle, job: Job) -> Iterator[None]:
+def attempting(puzzle: Puzzle, job: Job, progress: bool | None = None) -> Iterator[None]:
     """Run a job. If it is cut short, that is a result to report, and `job.status` has it."""
     for text in puzzle.notes():
         note(f"note: {text}")
-    with suppress(Unfinished, KeyboardInterrupt):
+    with suppress(Unfinished, KeyboardInterrupt), watching(progress) as job.progress:
         yield
 
 
@@ -38,6 +39,8 @@ def report(puzzle: Puzzle, job: Job, *, stats: bool) -> None:
     """The same for a person, on standard error."""
     if EXIT[job.status]:
         note(f"{job.status}: {Unfinished(job.status, job.found)}")
+        if job.checkpoint:
+            note(f"the same command resumes from {job.checkpoint}")
     note("conventions: " + "; ".join(puzzle.conventions(distinct=job.distinct)))
     if stats:
         facts = job.stats()

@@ -1,21 +1,28 @@
 """`puzzlec solve`."""
 
+from collections.abc import Generator
 from contextlib import closing
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from puzzlec.cli import draw, options, outcome
 from puzzlec.cli.console import as_json, note
+from puzzlec.cli.destination import Destination, File
 from puzzlec.cli.options import Format
 from puzzlec.compiler.errors import UsageError, plural
-from puzzlec.job import Job
+from puzzlec.job import Form, Job
+
+if TYPE_CHECKING:
+    from puzzlec.drawing.output import Album
 
 
 def command(
     spec: options.Spec,
     every: Annotated[bool, typer.Option("--all", help="Print every solution.")] = False,
     limit: Annotated[int | None, typer.Option(metavar="N", help="Print up to N solutions.")] = None,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write them to a file.")] = None,
     backend: options.BackendName = "auto",
     distinct: options.Distinct = False,
     settings: options.Set = None,
@@ -25,6 +32,9 @@ def command(
     form: options.Formatted = Format.TEXT,
     picture: draw.Draw = None,
     stats: options.Stats = False,
+    progress: options.ShowProgress = None,
+    checkpoint: options.Checkpoint = None,
+    cluster: options.Cluster = None,
     maxima: options.Max = None,
 ) -> None:
     """Print the first solution, or more as they are found.
@@ -34,21 +44,38 @@ def command(
       puzzlec solve four-cards --all --distinct
       puzzlec solve queens-8 --backend sat --limit 3 --format json
       puzzlec solve queens-8 --all --distinct --draw queens.svg
+      puzzlec solve queens-8 --all --out queens.txt --checkpoint listing.db
     """
     if limit is not None and limit < 1:
         raise UsageError("--limit must be at least 1")
+    just_one = limit is None and not every
+    limit = 1 if just_one else limit
+    if checkpoint and (limit or not out):
+        raise UsageError(
+            "--checkpoint is for a whole listing: use --all --out FILE, and no --limit"
+        )
+    if cluster is not None and limit:
+        raise UsageError("--cluster is for a whole listing: use --all, and no --limit")
     puzzle = options.open_spec(spec, settings, maxima)
-    job = Job(puzzle._kind, backend, distinct=distinct, timeout=timeout, jobs=jobs, seed=seed)
+    job = Job(
+        puzzle._kind,
+        backend,
+        distinct=distinct,
+        timeout=timeout,
+        jobs=jobs,
+        seed=seed,
+        checkpoint=checkpoint,
+        cluster=cluster,
+    )
     album = draw.open_album(puzzle, picture)
-    show = draw.shower(puzzle) if form is Format.TEXT else puzzle._kind.show
-    with closing(File(out, checkpoint, spec) if out else Destination()) as destination:
+    shown = Form("JSON", as_json)
+    if form is Format.TEXT:
+        shown = Form("text", puzzle._kind.show if out else draw.shower(puzzle))
+    with closing(File(out, checkpoint, spec, picture) if out else Destination()) as destination:
         printed = 0
-        at_once = out is None and not progress
-        with (
-            outcome.attempting(puzzle, job, progress),
-            closing(job.solutions(limit, _form(puzzle, form), at_once=at_once)) as found,
-        ):
-            for text in found:
+        texts = _texts(job, limit, shown, album, at_once=out is None and not progress)
+        with outcome.attempting(puzzle, job, progress), closing(texts):
+            for text in texts:
                 destination.write(_entry(text, printed, form))
                 printed += 1
         job.found = printed
@@ -61,14 +88,24 @@ def command(
     elif form is Format.TEXT:
         _sum_up(job)
         outcome.report(puzzle, job, stats=stats)
+    if album is not None:
+        draw.close_album(album, job, bare=just_one, quiet=form is not Format.TEXT)
     raise typer.Exit(1 if job.status == "complete" and not printed else outcome.EXIT[job.status])
 
 
 _OPENING = '{"solutions": ['
 
 
-def _form(puzzle: Puzzle, form: Format) -> Form:
-    return Form("text", puzzle._kind.show) if form is Format.TEXT else Form("JSON", as_json)
+def _texts(
+    job: Job, limit: int | None, shown: Form, album: "Album | None", *, at_once: bool
+) -> Generator[str, None, None]:
+    if album is None:
+        yield from job.solutions(limit, shown, at_once=at_once)
+        return
+    with closing(job.solutions(limit, at_once=at_once)) as found:
+        for data in found:
+            album.add(data)
+            yield shown.render(data)
 
 
 def _entry(text: str, index: int, form: Format) -> str:

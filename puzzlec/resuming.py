@@ -1,0 +1,35 @@
+"""What a checkpoint is for. These texts are stored, so no release may change them."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any
+
+from puzzlec.compiler.kind import Kind
+from puzzlec.compiler.reading.document import Node
+from puzzlec.compiler.reading.schema import node_of
+from puzzlec.solvers.longrun.checkpoint import Checkpoint
+
+_COMMENTARY = {"title", "source", "meta", "expect", "version"}
+
+
+def checkpoint_for(
+    path: str | Path, kind: Kind[Any], form: str | None, distinct: bool
+) -> Checkpoint:
+    """For a listing in some form, or else for a count."""
+    which = "the distinct solutions" if distinct else "all solutions"
+    task = f"list {which} as {form}" if form else f"count {which}"
+    return Checkpoint(path, _fingerprint(kind), task)
+
+
+def _fingerprint(kind: Kind[Any]) -> str:
+    """Of the keys as they were written, so that it depends on no default and no lowering."""
+    spec = node_of(kind.keys)
+    assert spec is not None
+    keys = {key.text.casefold(): value for key, value in spec.pairs()}
+    written = {key: _bare(value) for key, value in keys.items() if key not in _COMMENTARY}
+    return hashlib.sha256(json.dumps(written, sort_keys=True).encode()).hexdigest()
+
+
+def _bare(node: Node) -> object:
+    return node.text if node.shape == "scalar" else [node.shape, *map(_bare, node.children)]

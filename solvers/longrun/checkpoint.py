@@ -1,0 +1,143 @@
+"""A ledger on disk, which any later run of the same task takes up.
+
+Format 1, in JSON. Every later release must read it; `tests/data/checkpoints` holds examples.
+
+- `facts` has rows [key, value]. "puzzle" and "task" say what the file is for. "terms" lists the
+  terms of the count as [symmetry or null, times]. "done" is [the total in hexadecimal, seconds].
+  "ranks" orders the options, in a listing of distinct solutions.
+- `cubes` has a row [term, forced, banned, symmetries] for each open cube, all by name.
+- `solutions` has a compressed list for each finished order of a listing.
+"""
+
+import json
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from puzzlec.compiler.arrays import Ints
+from puzzlec.compiler.errors import quoted
+from puzzlec.compiler.model import Model
+from puzzlec.compiler.passes.cubes import Cube
+from puzzlec.solvers import tasks
+from puzzlec.solvers.longrun.ledger import Entry, Ledger
+from puzzlec.solvers.longrun.naming import Glossary, UnknownName
+from puzzlec.solvers.longrun.store import Store
+from puzzlec.solvers.run import Run
+from puzzlec.solvers.tasks import Term
+
+
+class Checkpoint(Ledger):
+    """Nothing is written before the puzzle and the task are known to be the file's own."""
+
+    durable = True
+
+    def __init__(self, path: str | Path, puzzle: str, task: str) -> None:
+        super().__init__()
+        self._store, self._purpose = Store(path), {"puzzle": puzzle, "task": task}
+        self._facts: dict[str, Any] = {}
+        self._fact_rows: dict[str, int] = {}
+        self._cube_rows = defaultdict[tuple[int, Cube], list[int]](list)
+        for row, text in self._store.rows("facts"):
+            key, value = json.loads(text)
+            self._facts[key], self._fact_rows[key] = value, row
+        self._named_cubes = [(row, json.loads(text)) for row, text in self._store.rows("cubes")]
+        if self._facts:
+            self._resume(puzzle, task)
+
+    def close(self) -> None:
+        self._store.close()
+
+    def agenda(self, model: Model, run: Run, *, burnside: bool) -> list[tuple[Term, list[Cube]]]:
+        self._glossary = Glossary(model)
+        if not self._facts:
+            return self._begin(super().agenda(self._glossary.model, run, burnside=burnside))
+        try:
+            self._terms = [self._term(*stored, run) for stored in self._facts["terms"]]
+            return list(zip(self._terms, self._open_cubes(), strict=True))
+        except UnknownName as unknown:
+            reason = f"it speaks of {quoted(str(unknown))}, which this puzzle does not have"
+            raise self._store.refusal(reason, "finish it with the release that began it") from None
+
+    def ranks(self, model: Model) -> Ints:
+        names = [self._glossary.options[origin] for origin in model.origin.tolist()]
+        if "ranks" not in self._facts:
+            with self._store.transaction():
+                self._note("ranks", names)
+        rank = {name: place for place, name in enumerate(self._facts["ranks"])}
+        # An option that an earlier release dropped is in no solution, so any rank will do.
+        return np.array([rank.get(name, -1) for name in names], np.int64)
+
+    def solutions(self) -> Iterator[Any]:
+        for _, packed in self._store.rows("solutions"):
+            yield from json.loads(zlib.decompress(packed))
+
+    def enter(self, entries: Sequence[Entry]) -> None:
+        super().enter(entries)
+        if any(entry.gone or entry.new for entry in entries):
+            with self._store.transaction():
+                for entry in entries:
+                    self._write(entry)
+                self._note("done", [hex(self.total), self.seconds])
+
+    def _resume(self, puzzle: str, task: str) -> None:
+        if (self._facts["puzzle"], self._facts["task"]) != (puzzle, task):
+            self.close()
+            if self._facts["puzzle"] != puzzle:
+                raise self._store.refusal("it belongs to another puzzle")
+            raise self._store.refusal(f"its task is to {self._facts['task']}, not to {task}")
+        total, self.seconds = self._facts["done"]
+        self.total = int(total, 16)
+
+    def _begin(self, agenda: list[tuple[Term, list[Cube]]]) -> list[tuple[Term, list[Cube]]]:
+        self._terms = [term for term, _ in agenda]
+        terms = [[term.name if at else None, term.times] for at, term in enumerate(self._terms)]
+        with self._store.transaction():
+            for key, value in (self._purpose | {"terms": terms, "done": [hex(0), 0.0]}).items():
+                self._note(key, value)
+            for index, (_, cubes) in enumerate(agenda):
+                self._write(Entry(index, [], cubes))
+        return agenda
+
+    def _term(self, symmetry: str | None, times: int, run: Run) -> Term:
+        model = self._glossary.model
+        if symmetry is None:
+            return Term("identity", times, model)
+        motion = model.symmetries[self._glossary.symmetry(symmetry)]
+        model = replace(model, symmetries=(model.symmetries[0], motion))
+        return tasks.terms(model, run, distinct=True)[-1]._replace(times=times)
+
+    def _open_cubes(self) -> list[list[Cube]]:
+        numbers = [
+            self._glossary.numbers(term.model, symmetry)
+            for term, (symmetry, _) in zip(self._terms, self._facts["terms"], strict=True)
+        ]
+        cubes: list[list[Cube]] = [[] for _ in self._terms]
+        for row, (term, forced, banned, images) in self._named_cubes:
+            cube = self._glossary.cube((forced, banned, images), numbers[term])
+            if cube is not None:
+                cubes[term].append(cube)
+                self._cube_rows[term, cube].append(row)
+        return cubes
+
+    def _write(self, entry: Entry) -> None:
+        for cube in entry.gone:
+            # Two open cubes can be equal only if both are empty.
+            for row in self._cube_rows.pop((entry.term, cube), ()):
+                self._store.remove("cubes", row)
+        for cube in entry.new:
+            named = self._glossary.named(cube, self._terms[entry.term].model)
+            row = self._store.add("cubes", json.dumps([entry.term, *named]))
+            self._cube_rows[entry.term, cube].append(row)
+        if entry.solutions:
+            self._store.add("solutions", zlib.compress(json.dumps(entry.solutions).encode(), 1))
+
+    def _note(self, key: str, value: Any) -> None:
+        if key in self._fact_rows:
+            self._store.remove("facts", self._fact_rows[key])
+        self._facts[key] = value
+        self._fact_rows[key] = self._store.add("facts", json.dumps([key, value]))

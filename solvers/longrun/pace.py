@@ -1,0 +1,67 @@
+"""Turns efforts into seconds: how large to cut the work, when to give a cube up, what is left."""
+
+import time
+from collections import deque
+from math import inf
+
+from puzzlec.solvers.longrun.worker import Order, Report
+
+WARM_UP = 0.05  # seconds of finished work before its rate is believed
+GRAIN = 0.5  # seconds that an order should take when a kill would lose it
+OVERRUN = 3  # a cube is given up after this many grains
+_FINEST, _COARSEST = 0.1, 5.0
+_UNDIVIDED = 30.0  # seconds that a plan which is fastest whole may stay so
+_SETUP = 2e-5  # seconds an entry of the model: ten times what a translation takes
+_MEMORY = 60.0  # seconds over which the crew's strength is averaged
+
+
+class Pace:
+    def __init__(self, survey: Report, size: int, *, fine: bool, spread: bool) -> None:
+        """`fine`: orders must stay short. `spread`: even an indivisible plan gains by a split."""
+        self.threaded, self.divisible = survey.threaded, survey.divisible
+        # A plan that is not threaded builds a new solver for each cube.
+        self._finest = _FINEST if self.threaded else max(GRAIN, size * _SETUP)
+        self._coarsest = GRAIN if fine else _COARSEST
+        self._undivided = _UNDIVIDED if spread else inf
+        self._effort = self._seconds = 0.0
+        self._forbearance = 0.0  # patience that was learnt from cubes that were given up
+        self._busy = deque([(time.monotonic(), 0.0)])
+
+    @property
+    def known(self) -> bool:
+        return self._seconds >= WARM_UP
+
+    def seconds(self, effort: float) -> float:
+        """Of one worker's time."""
+        return effort / self._effort * self._seconds
+
+    def effort(self, seconds: float) -> float:
+        return seconds / self._seconds * self._effort
+
+    def learn(self, order: Order, report: Report) -> None:
+        self._seconds += report.searching + report.wasted * self.known
+        self._effort += sum(piece.effort for piece in report.finished)
+        # Giving up makes us more patient and finishing less, so about a tenth is wasted at worst.
+        if report.wasted:
+            self._forbearance = max(self._forbearance, 1.5 * order.patience)
+        self._forbearance = max(0, self._forbearance - report.searching / 30)
+        now = time.monotonic()
+        self._busy.append((now, self._busy[-1][1] + report.busy))
+        while len(self._busy) > 20 and self._busy[0][0] < now - _MEMORY:
+            self._busy.popleft()
+
+    def grain(self, left: float, slots: int) -> float:
+        """Seconds for the next order: fewer towards the end, so that all finish together."""
+        if not self.known:
+            return self._finest
+        coarsest = max(self._coarsest, slots / 100)  # one scheduler serves every slot
+        return max(self._finest, min(coarsest, self.seconds(left) / slots / 30))
+
+    def patience(self, grain: float) -> float:
+        usual = OVERRUN * (max(grain, GRAIN) if self.known else grain)
+        return max(usual if self.divisible else self._undivided, self._forbearance)
+
+    def time_left(self, left: float, slots: int) -> float:
+        (then, before), (now, after) = self._busy[0], self._busy[-1]
+        strength = (after - before) / (now - then) if now - then > 3 else slots
+        return self.seconds(left) / min(strength, slots)
