@@ -15,9 +15,10 @@ back and try the next option of the item before. For four queens:
 A set of options is a Python integer with one bit for each.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -109,6 +110,8 @@ class Search:
             live &= ~self.disagreeing(shared, colour)
         for tail, head in self.model.edges[option] if self.model.edges else ():
             paths = paths.joining(tail, head)
+        if paths.closed:
+            live &= ~self.with_edges
         return State((*state.chosen, option), live, covered, paths)
 
     def candidates(self, state: State, item: int) -> OptionSet:
@@ -118,12 +121,15 @@ class Search:
         return max(0, self.lo[item] - state.covered[item])
 
     def in_order(self, state: State) -> int | None:
-        """The textbook's choice: the end of the route, or else the first open decision."""
+        """The textbook's choice: the route's end, the first open decision, or an item missed."""
         if state.paths.tip is not None:
             return state.paths.tip
         for item in self.decisions:
             if self.need(state, item) or self.candidates(state, item):
                 return item
+            for missed in self.last_chances.get(item, ()):
+                if self.need(state, missed):
+                    return missed
         return next((item for item in self.required if self.need(state, item)), None)
 
     def fewest(self, state: State) -> int | None:
@@ -135,6 +141,21 @@ class Search:
         best = min(needy, key=lambda item: (live & options(item, 0)).bit_count())
         tip = state.paths.tip
         return best if tip is None or self.candidates(state, best).bit_count() < 2 else tip
+
+    @cached_property
+    def last_chances(self) -> dict[int, list[int]]:
+        """For a decision, the other required items that no later decision can cover."""
+        model, chances = self.model, defaultdict(list)
+        last = np.full(model.n_items, -1)
+        np.maximum.at(last, model.covers.column, model.owners(model.decisions)[model.covers.row])
+        for item in sorted(set(self.required) - set(self.decisions)):
+            if last[item] >= 0:
+                chances[self.decisions[last[item]]].append(item)
+        return chances
+
+    @cached_property
+    def with_edges(self) -> OptionSet:
+        return bits(self.model.edges.row.tolist() if self.model.edges else ())
 
     def _heavier(self, item: int, room: int) -> OptionSet:
         """The options that cover an item more than `room` times."""
