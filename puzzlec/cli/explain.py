@@ -1,0 +1,43 @@
+"""`puzzlec explain`."""
+
+from contextlib import suppress
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from puzzlec.cli import options, outcome
+from puzzlec.cli.console import as_json, note, say
+from puzzlec.cli.options import Format
+from puzzlec.teaching.explaining import TIMEOUT, Explainer
+
+
+def command(
+    spec: options.Spec,
+    backend: options.BackendName = "auto",
+    settings: options.Set = None,
+    timeout: Annotated[
+        float, typer.Option(metavar="SECONDS", help="Call the rest unknown after this long.")
+    ] = TIMEOUT,
+    form: options.Formatted = Format.TEXT,
+    maxima: options.Max = None,
+) -> None:
+    """Say why a puzzle has no solution, several, or just one.
+
+    \b
+    Examples:
+      puzzlec explain mutilated-board
+      puzzlec explain queens-4 --set board=Q.../.Q../..../....
+      puzzlec explain queens-nauck --format json
+    """
+    puzzle = options.open_spec(spec, settings, maxima)
+    explainer = Explainer(puzzle, backend, timeout)
+    with suppress(KeyboardInterrupt):
+        explainer.explain()
+    explanation = explainer.explanation
+    if form is Format.TEXT:
+        say(str(explanation))
+        note("conventions: " + "; ".join(puzzle.conventions()))
+    else:
+        say(as_json(asdict(explanation)))
+    raise typer.Exit(outcome.EXIT[explanation.status])

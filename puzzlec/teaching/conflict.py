@@ -1,0 +1,114 @@
+"""A minimal set of demands that cannot be met together: an unsatisfiable core."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from puzzlec.compiler.errors import listed
+from puzzlec.compiler.kinds.maze import Maze
+from puzzlec.compiler.names import address
+from puzzlec.teaching.demands import Demand, Demands, shrink
+from puzzlec.teaching.oracle import Oracle
+from puzzlec.teaching.words import Chosen, Words
+
+_MOST_REASONS = 16
+
+
+class Conflict:
+    """Of a puzzle that is known to have no solution. `core` conflicts at every moment."""
+
+    def __init__(self, words: Words[Any]) -> None:
+        self.words, self.demands = words, Demands(words)
+        self.core = self._evident() or list(self.demands.all)
+        self.is_minimal = False
+
+    def minimise(self, oracle: Oracle) -> None:
+        """The givens go first, because they are what a designer would change."""
+        for is_given in (True, False):
+            among = [demand for demand in self.core if demand.is_given == is_given]
+            shrink(self.core, among, lambda rest: oracle.refutes(self.demands.only(rest)))
+        self.is_minimal = True
+
+    def lines(self) -> Iterator[str]:
+        kind, core = self.words.kind, self.core
+        if isinstance(kind, Maze) and not core:
+            yield _no_route(kind)
+            return
+        if len(core) == 1:
+            yield "This cannot be done:"
+        elif self.is_minimal:
+            yield "These cannot all be done, though any fewer can:"
+        elif len(core) < len(self.demands.all):
+            yield "These cannot all be done; whether fewer conflict is unknown:"
+        else:
+            yield "Which givens, pieces or cells conflict is unknown."
+            return
+        by_duty = defaultdict(list)
+        for demand in sorted(core, key=lambda d: (not d.is_given, d.item or 0)):
+            by_duty[demand.duty].append(demand.name)
+        for duty, names in by_duty.items():
+            agreeing = duty if len(names) > 1 else duty.replace(" each", "")
+            yield f"  {listed(names, most=len(names))} {agreeing}"
+        yield from self._reasons()
+
+    def _options(self, demand: Demand) -> list[int]:
+        if demand.item is None:
+            return []
+        options: list[int] = self.words.model.coverers.columns(demand.item).tolist()
+        return options
+
+    def _forced(self, demands: list[Demand]) -> dict[int, Demand]:
+        """The options that are the only way to meet a demand."""
+        ways = ((self._options(demand), demand) for demand in demands)
+        return {options[0]: demand for options, demand in ways if len(options) == 1}
+
+    def _is_blocked(self, demand: Demand, chosen: Chosen) -> bool:
+        return demand.item is not None and all(
+            option not in chosen and self.words.clash(option, chosen)
+            for option in self._options(demand)
+        )
+
+    def _evident(self) -> list[Demand]:
+        """A conflict that a person sees at once: the givens leave some demand no option."""
+        forced, every = self._forced(self.demands.givens), self.demands.all
+        for demand in every:
+            if demand.item is not None and self._is_blocked(demand, ()):
+                return [demand]
+        chosen: Chosen = ()
+        for option in forced:
+            if clash := self.words.clash(option, chosen):
+                return [forced[culprit] for culprit in (*clash.others, option)] + self._rules()
+            chosen += (option,)
+        blocked = next((d for d in every if chosen and self._is_blocked(d, chosen)), None)
+        return [] if blocked is None else [*forced.values(), *self._rules(), blocked]
+
+    def _rules(self) -> list[Demand]:
+        return [demand for demand in self.demands.all if demand.shared]
+
+    def _reasons(self) -> Iterator[str]:
+        """Why, if all demands but one have a single option and these block the last."""
+        words = self.words
+        placed = [demand for demand in self.core if demand.item is not None]
+        if not placed or len(placed) > _MOST_REASONS:
+            return
+        *others, last = sorted(placed, key=lambda demand: len(self._options(demand)))
+        chosen, options = tuple(self._forced(others)), self._options(last)
+        if len(chosen) < len(others) or not self._is_blocked(last, chosen):
+            return
+        assert last.item is not None
+        if not options:
+            yield "There is no way to do so, whatever else is done."
+        elif len(options) == len(chosen) == 1 and (clash := words.clash(options[0], chosen)):
+            yield f"That is because {words.pair(chosen[0], options[0], clash)}."
+        elif len(options) <= _MOST_REASONS:
+            yield f"Every choice for {last.name} fails:"
+            for option in options:
+                yield f"  {words.choice(last.item, option)}: {words.objection(option, chosen)}"
+
+
+def _no_route(maze: Maze) -> str:
+    if maze.keys.loop:
+        return "The moves on this board make no loop at all."
+    ends = (("from the start", maze.start), ("to the goal", maze.goal))
+    known = [f"{way} {address(maze.board.cells[end])}" for way, end in ends if end is not None]
+    return f"No route leads {' '.join(known) or 'anywhere'}."

@@ -1,0 +1,43 @@
+"""A trace as one page: the board beside the search tree. The page's script grows the tree."""
+
+import json
+from collections.abc import Sequence
+from html import escape
+from importlib.resources import files
+from string import Template
+from typing import TYPE_CHECKING, Any
+
+from puzzlec.compiler.errors import printable
+from puzzlec.drawing import svg
+from puzzlec.drawing.painters import painter_of
+from puzzlec.puzzle import Puzzle
+from puzzlec.teaching.words import Words
+
+if TYPE_CHECKING:
+    from puzzlec.teaching.tracing import Step
+
+
+def page(puzzle: Puzzle, words: Words[Any], steps: Sequence["Step"], summary: list[str]) -> str:
+    painter = painter_of(puzzle)
+    options = sorted({step.option for step in steps if step.option is not None})
+    data = {
+        "start": words.position(()),
+        "steps": [
+            [s.event, s.depth, s.text, s.position, s.option, s.tag, [r.text for r in s.rejected]]
+            for s in steps
+        ],
+        "placements": {o: svg.fragment(painter.placement(words.lowering, o)) for o in options},
+    }
+    compact = printable(json.dumps(data, ensure_ascii=False, separators=(",", ":")))
+    return Template(_asset("page.html")).substitute(
+        title=escape(printable(puzzle.title or puzzle.name)),
+        summary=escape(printable(" ".join(summary))),
+        board=svg.document(painter.board(), "The board"),
+        data=compact.replace("<", "\\u003c"),  # so that no name can end the script element
+        style=_asset("page.css"),
+        script=_asset("tree.js") + _asset("player.js"),
+    )
+
+
+def _asset(name: str) -> str:
+    return files(__package__).joinpath(name).read_text(encoding="utf-8")

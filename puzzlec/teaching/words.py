@@ -1,0 +1,150 @@
+"""Items and options in the words of their puzzle, and why one option does not fit with others.
+
+`Words` speaks with the names that the lowering gave, so it serves any kind, a plug-in's too.
+The built-in kinds refine it in `dialects`.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from puzzlec.compiler.errors import listed, plural
+from puzzlec.compiler.kind import Kind, Lowering
+from puzzlec.compiler.model import Family
+from puzzlec.solvers.backtrack.plain import Search, State
+
+K = TypeVar("K", bound=Kind[Any])
+Chosen = tuple[int, ...]
+#: For each item or shared item, the chosen options on it, each with its weight or colour.
+Holders = dict[int, list[tuple[int, int]]]
+
+
+class Clash(NamedTuple):
+    """An option would overfill an item, or disagrees on a shared item."""
+
+    over: int
+    is_shared: bool
+    others: list[int]  # the chosen options that are in its way
+
+
+class Words(Generic[K]):
+    skipped = "left uncovered"
+    #: What may be done to a piece.
+    used = "used"
+
+    def __init__(self, kind: K, lowering: Lowering) -> None:
+        self.kind, self.lowering = kind, lowering
+        self.model, self.decode = lowering.model.essential(), lowering.decode
+        self.covers = cache(self.model.covers.__getitem__)
+        self.colours = cache(self.model.colours.__getitem__)
+        self.holders = lru_cache(256)(self._holders)
+        self.pieces, self.givens = (set(self.model.family(name)) for name in ("piece", "given"))
+
+    # Names
+
+    def family(self, item: int) -> Family:
+        return next(family for family in self.model.families if item in family.items)
+
+    def noun(self, family: Family) -> str:
+        return family.name
+
+    def item(self, item: int) -> str:
+        return "given" if item in self.givens else self.model.item_names[item]
+
+    def option(self, option: int) -> str:
+        return self.model.name(option)
+
+    def choice(self, item: int, option: int) -> str:
+        """An option as one of the ways to cover an item."""
+        return self.option(option)
+
+    def tag(self, item: int, option: int) -> str:
+        """The same in a few characters, for a node of the search tree."""
+        return self.option(option).removeprefix("option ")
+
+    # The search
+
+    def in_order(self, search: Search, state: State) -> int | None:
+        return search.in_order(state)
+
+    def position(self, chosen: Chosen) -> str:
+        """The table in one line, where the textbook has a notation for it."""
+        return ""
+
+    def is_bookkeeping(self, state: State) -> bool:
+        """Whether the latest option only completes the model's account of what is plain to see."""
+        return False
+
+    def is_tried(self, state: State, item: int, option: int) -> bool:
+        """Whether a person would try an option at all. Nobody tries a piece that is in use."""
+        return all(state.covered[piece] < self.model.hi[piece] for piece in self._pieces(option))
+
+    def dead_end(self, state: State, item: int) -> str:
+        return "nothing fits"
+
+    def objection(self, option: int, chosen: Chosen) -> str | None:
+        """Why an option cannot join the chosen ones; None if it can."""
+        clash = self.clash(option, chosen)
+        return clash and self.reason(option, clash)
+
+    def clash(self, option: int, chosen: Chosen) -> Clash | None:
+        covered, coloured = self.holders(chosen)
+        full = [
+            Clash(item, False, [other for other, _ in covered.get(item, ())])
+            for item, weight in self.covers(option)
+            if weight + sum(taken for _, taken in covered.get(item, ())) > self.model.hi[item]
+        ]
+        torn = [
+            Clash(shared, True, others)
+            for shared, colour in self.colours(option)
+            if (others := [other for other, theirs in coloured.get(shared, ()) if theirs != colour])
+        ]
+        # That the pieces have run out is the least telling of reasons.
+        return min(full + torn, key=self._is_shortage, default=None)
+
+    def reason(self, option: int, clash: Clash) -> str:
+        others = listed(map(self.option, clash.others), most=3)
+        if clash.is_shared:
+            return f"disagrees with {others} on {self.model.shared_names[clash.over]}"
+        name = self.model.item_names[clash.over]
+        if not clash.others:
+            return f"there is no room in {name}"
+        return f"{name} is {'used' if self._is_shortage(clash) else 'taken'} by {others}"
+
+    # Explanations
+
+    def pair(self, one: int, other: int, clash: Clash) -> str:
+        """Why two options exclude each other, as a sentence."""
+        return f"{self.option(other)} cannot join {self.option(one)}: {self.reason(other, clash)}"
+
+    def demand(self, item: int) -> str:
+        """An item that must be covered, as a member of a list."""
+        name, least = self.model.item_names[item], int(self.model.lo[item])
+        return name if least == 1 else f"{name} ({plural(least, 'time')})"
+
+    def duty(self, family: Family) -> str:
+        """What the demands of a family have in common."""
+        return {"piece": f"must be {self.used}", "given": "must be kept"}.get(
+            family.name, "must be covered"
+        )
+
+    def is_telling(self, option: int) -> bool:
+        """Whether it is news that an option is in a solution. A given is not."""
+        given = self.givens.intersection(item for item, _ in self.covers(option))
+        return all(self.model.supply[item] > 1 for item in given)
+
+    def _pieces(self, option: int) -> Sequence[int]:
+        return [item for item, _ in self.covers(option) if item in self.pieces]
+
+    def _is_shortage(self, clash: Clash) -> bool:
+        return not clash.is_shared and clash.over in self.pieces
+
+    def _holders(self, chosen: Chosen) -> tuple[Holders, Holders]:
+        covered: Holders = defaultdict(list)
+        coloured: Holders = defaultdict(list)
+        for option in chosen:
+            for table, entries in ((covered, self.covers), (coloured, self.colours)):
+                for column, value in entries(option):
+                    table[column].append((option, value))
+        return covered, coloured
