@@ -9,6 +9,11 @@ Evidence = Literal["exact", "hashed", "sampled"]
 Verdict = Literal["agree", "differ", "inconclusive"]
 
 
+def verdict_fields(verdict: str) -> dict[str, Any]:
+    status = "timeout" if verdict == "inconclusive" else "complete"
+    return {"status": status, "verdict": verdict, "agree": verdict == "agree"}
+
+
 @dataclass(frozen=True)
 class Side:
     """How one backend fared, with the compiler's passes or without them."""
@@ -67,9 +72,7 @@ class Report:
         """The fields of `--format json`."""
         return {
             "spec": self.spec,
-            "status": "timeout" if self.verdict == "inconclusive" else "complete",
-            "verdict": self.verdict,
-            "agree": self.agree,
+            **verdict_fields(self.verdict),
             **{key: getattr(self, key) for key in ("count", "backend", "distinct", "evidence")},
             "cubes": self.cubes,
             "compared": self.compared,

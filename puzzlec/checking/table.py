@@ -39,8 +39,8 @@ class Table:
         yield from differences(report)
         if report.evidence == "sampled":
             yield (
-                f"{report.backend} made the count; the columns are those of a sample of "
-                f"{plural(report.cubes, 'cube')} with {plural(report.compared, 'solution')}"
+                f"cross-checked, not proved: {report.backend} alone counted, and the sides listed "
+                f"{plural(report.cubes, 'random cube')} with {plural(report.compared, 'solution')}"
             )
         for place, side in enumerate(report.sides):
             if side.status in _FATES:

@@ -13,7 +13,7 @@ import typer
 from typer import Argument, Option
 
 import puzzlec
-from puzzlec.checking.report import Report
+from puzzlec.checking.report import Report, verdict_fields
 from puzzlec.checking.table import Table, differences
 from puzzlec.cli import options
 from puzzlec.cli.console import as_json, note, say
@@ -85,7 +85,8 @@ def command(
         if specs or settings or distinct or evidence:
             raise UsageError("--fuzz makes its own specs; give it no SPEC, and no option for one")
         result = puzzlec.fuzz(fuzz, chosen, kinds=kinds or (), progress=_progress(fuzz), **shared)
-        _print_fuzzing(result, out or Path(f"fuzz-{seed}-{result.kinds.total()}.yaml"), seed, form)
+        saved = out or Path(f"fuzz-{seed}-{result.kinds.total()}.yaml")
+        _print_fuzzing(result, sides[0].name, saved, seed, form)
         raise typer.Exit(EXIT[result.verdict])
     if kinds or out:
         raise UsageError('--kind and --out are for fuzzing; add "--fuzz N"')
@@ -163,17 +164,16 @@ class _Printer:
                 counts = ", ".join(f"{n} {verdict}" for verdict, n in verdicts.most_common())
                 say(f"\n{plural(len(self.results), 'spec')}: {counts}")
         elif self.form is Format.JSON:
-            whole = _summary("inconclusive" if interrupted else self.verdict)
-            whole |= {"backend": self.table.sides[0], "results": self.results}
+            verdict = "inconclusive" if interrupted and self.verdict == "agree" else self.verdict
+            whole = _summary(verdict, self.table.sides[0]) | {"results": self.results}
             whole |= {"status": "interrupted"} if interrupted else {}
             say(as_json(self.results[0] if self.alone and self.results else whole))
         if interrupted:
             note("interrupted: the check is not finished")
 
 
-def _summary(verdict: str) -> dict[str, Any]:
-    status = "timeout" if verdict == "inconclusive" else "complete"
-    return {"status": status, "verdict": verdict, "agree": verdict == "agree", "count": None}
+def _summary(verdict: str, backend: str) -> dict[str, Any]:
+    return verdict_fields(verdict) | {"count": None, "backend": backend}
 
 
 def _progress(total: int) -> Callable[[int], None]:
@@ -184,13 +184,13 @@ def _progress(total: int) -> Callable[[int], None]:
     return show
 
 
-def _print_fuzzing(result: "Fuzzing", path: Path, seed: int, form: Format) -> None:
+def _print_fuzzing(result: "Fuzzing", first: str, path: Path, seed: int, form: Format) -> None:
     failure = result.failure
     replay = _replay(failure, path, seed) if failure else ""
     if form is not Format.TEXT:
         saved = failure and failure.report.as_dict() | {"spec": str(path), "text": failure.spec}
         facts = {"specs": result.kinds.total(), "seed": seed, **vars(result), "failure": saved}
-        say(as_json(_summary(result.verdict) | facts))
+        say(as_json(_summary(result.verdict, first) | facts))
     elif failure:
         lines = [f"differ: spec {result.kinds.total():,} fails, and shrinks to\n"]
         lines += [indent(failure.spec, "  "), *differences(failure.report)]

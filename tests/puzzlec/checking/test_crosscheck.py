@@ -1,0 +1,211 @@
+from dataclasses import replace
+
+import planted
+import pytest
+
+import puzzlec
+from puzzlec.checking import crosscheck, sampling
+from puzzlec.checking.comparison import Patience
+from puzzlec.checking.report import Side
+from puzzlec.checking.tally import Tally
+from puzzlec.compiler.kinds.queens import Queens
+from puzzlec.solvers import tasks
+from puzzlec.solvers.run import Stopped
+
+PLAIN = "backtrack:engine=plain"
+
+
+def queens(side, more=""):
+    return puzzlec.loads(f"kind: queens\nboard: {side}\n{more}")
+
+
+def messages(report):
+    return "\n".join(difference.message for difference in report.differences)
+
+
+@pytest.fixture(autouse=True)
+def few_draws(monkeypatch):
+    monkeypatch.setattr(sampling, "DRAWS", 6)
+
+
+def test_three_backends_agree_and_one_has_no_passes():
+    report = puzzlec.check(puzzlec.load("queens-8"))
+    assert (report.agree, report.count, report.evidence) == (True, 92, "exact")
+    assert [(s.name, s.found) for s in report.sides] == [
+        ("backtrack", 92),
+        ("sat (no passes)", 92),
+        ("csp", 92),
+    ]
+
+
+def test_distinct_solutions_agree():
+    report = puzzlec.check(puzzlec.load("queens-8"), distinct=True)
+    assert (report.agree, report.count, report.compared) == (True, 12, 12)
+
+
+@pytest.mark.parametrize("evidence", ["exact", "hashed", "sampled"])
+@pytest.mark.parametrize("leads", [True, False])
+@pytest.mark.parametrize(
+    ("backend", "words", "valid"),
+    [
+        (planted.Loses, "that Loses", True),
+        (planted.Repeats, "repeats a solution", True),
+        (planted.RepeatsOneForAnother, "", True),
+        (planted.Swaps, "", None),
+    ],
+)
+def test_a_planted_fault_is_caught_with_a_witness(backend, words, valid, leads, evidence):
+    backends = [backend(), PLAIN] if leads else [PLAIN, backend()]
+    report = puzzlec.check(queens(7), backends, evidence=evidence)
+    assert (report.verdict, report.agree) == ("differ", False)
+    assert words in messages(report)
+    witness = report.differences[0].witness
+    assert len(witness.data) == 7
+    assert not valid or witness.fault() is None
+
+
+def test_the_witness_is_the_lost_solution():
+    puzzle = queens(6)
+    (lost,) = set(puzzle.solutions()) - set(puzzle.solutions(planted.Loses()))
+    report = puzzlec.check(puzzle, [PLAIN, planted.Loses()], evidence="hashed")
+    assert [difference.witness for difference in report.differences] == [lost]
+
+
+@pytest.mark.parametrize(
+    ("backend", "words"), [(planted.Swaps, "breaks the rules"), (planted.Repeats, "repeats")]
+)
+def test_a_fault_that_every_backend_shares_is_caught(backend, words):
+    assert words in messages(puzzlec.check(queens(6), [backend(), backend()]))
+
+
+def test_the_rules_catch_a_bug_in_the_lowering(monkeypatch):
+    lower = Queens.lower
+
+    def without_diagonals(self, **keys):
+        lowering = lower(self, **keys)
+        model = lowering.model.without(lowering.model.family("diagonal line"))
+        return replace(lowering, model=model, symmetries=tuple)
+
+    monkeypatch.setattr(Queens, "lower", without_diagonals)
+    assert "attacks" in messages(puzzlec.check(queens(4), [PLAIN, "csp"]))
+
+
+@pytest.mark.parametrize("second", ["csp", planted.Refuses()])
+def test_a_bug_in_a_pass_is_caught_even_if_the_side_without_drops_out(monkeypatch, second):
+    monkeypatch.setattr(tasks, "tighten", lambda model: model.keeping(model.origin != 1))
+    report = puzzlec.check(queens(4), [planted.Honest(), second, planted.Honest()])
+    assert "(no passes) found a solution that Honest did not; it is valid" in messages(report)
+
+
+@pytest.mark.parametrize("evidence", [None, "sampled"])
+def test_the_count_must_match_the_list(evidence):
+    report = puzzlec.check(queens(6), [planted.Miscounts(), PLAIN], evidence=evidence)
+    assert "Miscounts counts" in messages(report)
+
+
+@pytest.mark.parametrize("distinct", [False, True])
+def test_both_expected_counts_are_compared(distinct):
+    def said(expect):
+        return messages(puzzlec.check(queens(5, f"expect: {expect}"), PLAIN, distinct=distinct))
+
+    assert said("{solutions: 10, distinct: 2}") == ""
+    assert "expects 11 solutions" in said("{solutions: 11, distinct: 2}")
+    assert "expects 3 distinct solutions" in said("{solutions: 10, distinct: 3}")
+
+
+class OutOfTime(planted.Honest):
+    def solutions(self, model, run):
+        yield next(super().solutions(model, run))
+        raise Stopped
+
+
+@pytest.mark.parametrize("place", range(3))
+def test_a_backend_out_of_time_is_named_and_spoils_nothing(place):
+    backends = [PLAIN, "csp"]
+    backends.insert(place, OutOfTime())
+    report = puzzlec.check(queens(6), backends)
+    assert (report.agree, report.count) == (True, 4)
+    assert (report.sides[place].backend, report.sides[place].status) == ("OutOfTime", "timeout")
+    assert any(side.finished and not side.passes for side in report.sides)
+
+
+@pytest.mark.parametrize("other", [OutOfTime(), planted.Refuses()])
+def test_one_finisher_is_inconclusive(other):
+    report = puzzlec.check(queens(6), [PLAIN, other])
+    assert (report.verdict, report.agree, report.evidence) == ("inconclusive", False, None)
+
+
+def test_an_unfinished_list_can_still_show_a_loss():
+    assert "that Loses did not" in messages(
+        puzzlec.check(queens(6), [planted.Loses(), OutOfTime()])
+    )
+
+
+@pytest.mark.parametrize("evidence", [None, "sampled"])
+def test_a_crash_is_a_difference(evidence):
+    report = puzzlec.check(queens(6), [PLAIN, "csp", planted.Crashes()], evidence=evidence)
+    assert messages(report) == "Crashes failed: KeyError: 'planted'"
+
+
+def test_the_evidence_follows_the_count(monkeypatch):
+    monkeypatch.setattr(crosscheck, "_MOST_EXACT", 5)
+    monkeypatch.setattr(crosscheck, "_MOST_HASHED", 20)
+    reports = [puzzlec.check(queens(side), [PLAIN, "sat"]) for side in (6, 5, 7)]
+    assert [(r.agree, r.count, r.evidence) for r in reports] == [
+        (True, 4, "exact"),
+        (True, 10, "hashed"),
+        (True, 40, "sampled"),
+    ]
+
+
+def test_a_backend_that_cannot_list_it_all_audits_a_sample(monkeypatch):
+    class OnlyParts(planted.Honest):
+        def solutions(self, model, run):
+            if not model.family("required"):
+                raise Stopped
+            return super().solutions(model, run)
+
+    monkeypatch.setattr(crosscheck, "_MOST_EXACT", 5)
+    report = puzzlec.check(queens(7), [PLAIN, OnlyParts()])
+    assert (report.agree, report.count, report.evidence) == (True, 40, "sampled")
+
+
+def test_a_sample_is_seeded():
+    def sample(seed):
+        report = puzzlec.check(queens(8), [PLAIN, "sat"], evidence="sampled", seed=seed)
+        assert report.agree
+        return report.cubes, report.compared
+
+    assert sample(1) == sample(1)
+    assert len({sample(seed) for seed in range(3)}) > 1
+
+
+def test_a_sample_without_solutions_is_inconclusive():
+    report = puzzlec.check(queens(6, "wrap: true"), [PLAIN, "sat"], evidence="sampled")
+    assert report.verdict == "inconclusive"
+
+
+@pytest.mark.parametrize("evidence", ["exact", "sampled"])
+def test_most_is_settled(evidence):
+    report = puzzlec.check(queens(4, "pieces: {king: most}"), evidence=evidence)
+    assert (report.agree, report.count) == (True, 79)
+
+
+def test_a_tally_forgets_solutions_but_not_differences():
+    one, other = Tally(room=1000), Tally(room=1000)
+    for n in range(500):
+        one.add(str(n))
+        other.add(str(499 - n))
+    assert (one.kept, one.differing(other)) == (None, None)
+    bucket = other.add("7")
+    other.add("7")
+    assert one.differing(other) == bucket
+
+
+def test_only_a_default_time_limit_is_cut_short():
+    done = [Side("any", True, "complete", seconds=1)] * 2
+    default, given = Patience(60, fixed=False, total=10**6), Patience(60, total=10**6)
+    assert default.limit(done) < default.limit(done[:1]) == given.limit(done) == 60
+    assert default.is_hopeless(found=100, spent=10)
+    assert not default.is_hopeless(found=200_000, spent=10)
+    assert not given.is_hopeless(found=100, spent=10)
