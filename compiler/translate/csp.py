@@ -69,7 +69,7 @@ class ForwardCheck(Constraint):  # type: ignore[misc]
         model, size = self.model, self.model.n_options
         fixed = [*chosen]
         # An option stands in the domain of every decision that it covers, and needs them all.
-        possible = self._occurrences(_flat([fixed, *undecided])) == self.homes
+        possible: Bools = self._occurrences(_flat([fixed, *undecided])) == self.homes
         taken = np.zeros(len(possible), bool)
         taken[fixed + [domain[0] for domain in undecided if len(domain) == 1]] = True
         try:

@@ -25,7 +25,7 @@ _SETS = {
     "hex": [("tetrahexes", "OPSU")],
     "triangle": [("hexiamonds", "OVX")],
 }
-_OTHER_BOARDS = {
+_OTHER_BOARDS: dict[str, list[str | int]] = {
     "solid": ["2x2x2", "1x2x3", "2x1x2", "../..//.?/.#"],
     "hex": ["1x3", "2x2", "2x3", 2, ". ./ .", " . ./. # ./ . ."],
     "triangle": ["1x1", "1x2", "2x1", "2x2", 1, "#^#/^v^", "^v^/v^v"],
