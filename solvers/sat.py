@@ -3,15 +3,18 @@
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from itertools import islice
 
+from puzzlec.compiler.errors import UsageError
 from puzzlec.compiler.model import Model
 from puzzlec.compiler.translate.cnf import Cnf
 from puzzlec.compiler.translate.cnf_counting import AMO, CARD
 from puzzlec.solvers.backend import Backend, Setting
 from puzzlec.solvers.run import Run
 from puzzlec.solvers.sat_library import SOLVERS, Library
+from puzzlec.solvers.sat_program import Program, command_line
 from puzzlec.solvers.threads import merged
+
+_LARGE = 200_000  # entries; beyond, one slice of CaDiCaL can keep Ctrl-C waiting
 
 
 class Sat(Backend):
@@ -20,30 +23,42 @@ class Sat(Backend):
     name = "sat"
     library = "python-sat"
     settings = {
-        "solver": Setting("cadical195", "one of python-sat's solvers", SOLVERS),
+        "solver": Setting("auto", "one of python-sat's solvers", ("auto", *SOLVERS)),
         "amo": Setting("auto", "the encoding of at-most-one", AMO),
         "card": Setting("auto", "the encoding of other counts", CARD),
+        "command": Setting("", "a program that solves DIMACS files, to use instead"),
     }
+
+    def __init__(self, **chosen: str) -> None:
+        super().__init__(**chosen)
+        if "command" in chosen:
+            if "solver" in chosen:
+                raise UsageError("sat takes either solver= or command=; remove one")
+            command_line(chosen["command"])
 
     def solutions(self, model: Model, run: Run) -> Iterator[Sequence[int]]:
         if threading.current_thread() is threading.main_thread():
             # There python-sat takes over Ctrl-C, and does not give it back.
-            with closing(merged([lambda run: self.solutions(model, run)], 1, run)) as found:
-                yield from found
+            yield from merged([lambda run: self.solutions(model, run)], 1, run)
             return
-        with closing(Library(self["solver"])) as solver:
+        with closing(self._solver(model, run)) as solver:
             with run.stats.stage("encoding"):
                 cnf = Cnf(model, self["amo"], self["card"])
-                clauses = cnf.clauses(lazy=True)
-                while batch := list(islice(clauses, 2000)):
-                    run.check()
-                    solver.add(batch)
-                    run.stats.add("CNF clauses", len(batch))
-            run.stats.add("CNF variables", cnf.n_variables)
+                run.stats.add("CNF clauses", solver.add(cnf.clauses(lazy=True), run))
+                run.stats.add("CNF variables", cnf.n_variables)
             while (literals := solver.solve(run)) is not None:
                 chosen = cnf.chosen(literals)
                 if cuts := cnf.cuts(chosen):
-                    run.stats.add("subtour cuts", len(cuts))
+                    run.stats.add("subtour cuts", solver.add(cuts, run))
                 else:
                     yield chosen
-                solver.add(cuts or [cnf.blocking(chosen)])
+                    solver.add([cnf.blocking(chosen)], run)
+
+    def _solver(self, model: Model, run: Run) -> Library | Program:
+        if self["command"]:
+            return Program(self["command"])
+        name = self["solver"]
+        if name == "auto":
+            name = "minisat22" if model.size > _LARGE else "cadical195"
+        run.stats.say(f"the SAT solver {name}")
+        return Library(name)

@@ -11,11 +11,16 @@ from puzzlec.solvers.run import Run
 
 #: Those that take clauses between calls, obey a budget, and survive an empty formula.
 SOLVERS = (
-    "cadical195",
+    "cadical103",
     "cadical153",
+    "cadical195",
+    "cadical300",
     "glucose3",
     "glucose4",
     "glucose42",
+    "maplechrono",
+    "maplecm",
+    "mergesat3",
     "minisat22",
 )
 _SLICE = 200_000  # propagations, which take some tens of milliseconds
@@ -32,9 +37,14 @@ class Library:
         self._budget = _BUDGETS[0]
         self._counters: dict[str, int] = {}
 
-    def add(self, clauses: Iterable[Clause]) -> None:
-        for clause in clauses:
-            self._solver.add_clause(clause)
+    def add(self, clauses: Iterable[Clause], run: Run) -> int:
+        """Returns how many clauses there were."""
+        add_clause, count = self._solver.solver.add_clause, 0
+        for count, clause in enumerate(clauses, 1):
+            add_clause(clause)
+            if not count % 1000:
+                run.check()
+        return count
 
     def solve(self, run: Run) -> list[int] | None:
         """A value for each variable, in order; None if the clauses cannot be satisfied."""
@@ -45,9 +55,14 @@ class Library:
             satisfiable = self._solver.solve_limited(expect_interrupt=True)
             propagations = self._report(run)
             if satisfiable is not None:  # None is a spent budget, and no answer
-                return self._solver.get_model() or [] if satisfiable else None
+                return (self._solver.get_model() or []) if satisfiable else None
             fitting = self._budget * _SLICE // max(propagations, _SLICE // 2)
             self._budget = min(max(fitting, _BUDGETS[0]), _BUDGETS[1])
+
+    def refutation(self) -> list[str]:
+        """The lines of a DRAT proof, after `solve` has said None. The last is the empty clause."""
+        steps = [step.strip() for step in self._solver.get_proof() or ()]
+        return [*steps[: steps.index("0") if "0" in steps else None], "0"]
 
     def close(self) -> None:
         self._solver.delete()

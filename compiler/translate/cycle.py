@@ -61,3 +61,20 @@ class Graph:
     def leaving(self, nodes: set[int]) -> list[int]:
         """The options with an edge from these nodes to the rest."""
         return sorted({o for node in nodes for o, other in self.around[node] if other not in nodes})
+
+    def for_circuit(self) -> tuple[int, list[Edge]]:
+        """The number of nodes, and the edges between nodes renumbered from 0, certain ones first.
+
+        To a circuit constraint a loop means a node that is left out. So a loop of ours goes
+        through a new node instead.
+        """
+        order = sorted(self.around, key=lambda node: (node not in self.certain, node))
+        number = {node: place for place, node in enumerate(order)}
+        size, edges = len(order), []
+        for option, tail, head in self.edges:
+            if tail == head:
+                edges += [Edge(option, number[tail], size), Edge(option, size, number[tail])]
+                size += 1
+            else:
+                edges.append(Edge(option, number[tail], number[head]))
+        return size, edges

@@ -1,0 +1,46 @@
+"""A formula as a DIMACS file, projected onto the options, with every variable explained."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
+from tempfile import TemporaryFile
+
+from puzzlec.compiler.translate.cnf import Cnf
+from puzzlec.compiler.translate.cnf_counting import Clause
+from puzzlec.compiler.translate.comments import comment
+
+
+def clause_line(clause: Clause) -> str:
+    return " ".join(map(str, [*clause, 0]))
+
+
+def lines(
+    cnf: Cnf, extra: Iterable[Clause] = (), pause: Callable[[], None] = lambda: None
+) -> Iterator[str]:
+    """The file. Its header has the sizes, so the clauses are all made first, between `pause`s."""
+    with TemporaryFile("w+", encoding="ascii") as body:
+        count = 0
+        for count, clause in enumerate(chain(cnf.clauses(), extra), 1):
+            print(clause_line(clause), file=body)
+            if not count % 1000:
+                pause()
+        options = cnf.model.n_options
+        yield f"c A solution is an assignment to the first {options} variables that extends"
+        yield "c to the others. Count by projection: it may extend in several ways."
+        for variables, meaning in cnf.meanings():
+            last = f"..{variables[-1]}" if len(variables) > 1 else ""
+            yield comment("c", f"var {variables[0]}{last}: {meaning}")
+        # Model counters know two ways to write a projection.
+        projection = clause_line([*range(1, options + 1)])
+        yield from ("c t pmc", f"c p show {projection}", f"c ind {projection}")
+        yield f"p cnf {cnf.n_variables} {count}"
+        body.seek(0)
+        yield from (line.rstrip() for line in body)
+
+
+def uncommented(file: Iterable[str]) -> Iterator[str]:
+    return (line for line in file if not line.startswith("c"))
+
+
+def clauses(file: Iterable[str]) -> Iterator[Clause]:
+    """The clauses of a file that `lines` wrote."""
+    return ([*map(int, line.split()[:-1])] for line in uncommented(file) if line[0] != "p")

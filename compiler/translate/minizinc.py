@@ -1,0 +1,85 @@
+"""The model in MiniZinc: a Boolean for each option, and a sum for each item.
+
+The options determine every other variable, so a solver finds each solution once. It prints the
+numbers of the chosen options, which comments in the file explain.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from puzzlec.compiler.model import Model
+from puzzlec.compiler.translate.comments import comment
+from puzzlec.compiler.translate.cycle import Graph
+
+_CIRCUIT = """\
+include "inverse.mzn";
+include "subcircuit.mzn";
+array[Node] of var Node: next;  % a node that is left out is its own next
+array[Node] of var Node: previous;
+constraint subcircuit(next) /\\ inverse(next, previous);
+predicate joined(Node: a, Node: b) = next[a] = b \\/ next[b] = a;
+% The cycle has a first node, and runs in one direction only.
+var Node: root = min(node in Node)(if next[node] != node then node else max(Node) endif);
+constraint next[root] != root /\\ next[root] <= previous[root];"""
+
+
+def lines(model: Model) -> Iterator[str]:
+    model = model.essential()
+    for option in range(model.n_options):
+        yield comment("%", f"x[{option + 1}]: {model.name(option)}")
+    yield f"array[1..{model.n_options}] of var bool: x;"
+    yield from _items(model)
+    yield from _colours(model)
+    if model.edges is not None:
+        yield from _cycle(Graph(model))
+    yield ""
+    yield "solve :: bool_search(x, dom_w_deg, indomain_max) satisfy;"
+    yield 'output [show([option | option in index_set(x) where fix(x[option])]), "\\n"];'
+
+
+def _any(options: Iterable[int]) -> str:
+    return " \\/ ".join(f"x[{option + 1}]" for option in options)
+
+
+def _items(model: Model) -> Iterator[str]:
+    for item, entries in enumerate(model.coverers.lists()):
+        lo, hi, supply = int(model.lo[item]), int(model.hi[item]), int(model.supply[item])
+        bounds = [f"= {lo}"] if lo == hi else [f">= {lo}"] * (lo > 0) + [f"<= {hi}"] * (hi < supply)
+        terms = ", ".join(f"{w} * " * (w != 1) + f"x[{option + 1}]" for option, w in entries)
+        if lo > min(hi, supply):
+            yield from (comment("%", model.item_names[item]), "constraint false;")
+        elif entries and bounds:
+            yield comment("%", model.item_names[item])
+            yield from (f"constraint sum([{terms}]) {bound};" for bound in bounds)
+
+
+def _colours(model: Model) -> Iterator[str]:
+    for shared, entries in enumerate(model.colourers.lists()):
+        givers = defaultdict(list)
+        for option, colour in entries:
+            givers[colour].append(option)
+        if len(givers) > 1:
+            yield comment("%", f"the colour of {model.shared_names[shared]}, or 0 for none")
+            yield f"var 0..{len(givers)}: colour{shared};"
+            for number, options in enumerate(givers.values(), 1):
+                yield f"constraint colour{shared} = {number} <-> {_any(options)};"
+
+
+def _cycle(graph: Graph) -> Iterator[str]:
+    size, edges = graph.for_circuit()
+    yield "% the edges of the chosen options form one cycle"
+    if not edges:
+        yield "constraint false;"
+        return
+    yield f"set of int: Node = 1..{size};"
+    yield from _CIRCUIT.split("\n")
+    joiners = defaultdict(list)
+    near = {node: {node} for node in range(1, size + 1)}
+    for option, tail, head in edges:
+        joiners[min(tail, head) + 1, max(tail, head) + 1].append(option)
+        near[tail + 1].add(head + 1)
+        near[head + 1].add(tail + 1)
+    for node, others in near.items():
+        yield f"constraint next[{node}] in {{{', '.join(map(str, sorted(others)))}}};"
+    for (one, other), options in joiners.items():
+        yield f"constraint joined({one}, {other}) <-> {_any(options)};"

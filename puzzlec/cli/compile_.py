@@ -1,0 +1,62 @@
+"""`puzzlec compile`."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import islice
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from puzzlec.cli import options
+from puzzlec.cli.console import note, say
+from puzzlec.compiler.errors import UsageError
+from puzzlec.exporting import exported
+from puzzlec.files import writing
+from puzzlec.job import Unfinished
+
+
+def command(
+    spec: options.Spec,
+    to: Annotated[
+        str,
+        typer.Option(metavar="TARGET", help="model, cnf[:amo=...,card=...], dlx or minizinc."),
+    ] = "model",
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write here, not to standard output.")
+    ] = None,
+    passes: Annotated[
+        bool, typer.Option(help="Drop dead options and tighten bounds first.")
+    ] = True,
+    settings: options.Set = None,
+    timeout: options.Timeout = None,
+    maxima: options.Max = None,
+) -> None:
+    """Write the puzzle's model, or a file for another solver.
+
+    \b
+    Examples:
+      puzzlec compile queens-4
+      puzzlec compile queens-8 --to cnf:amo=ladder --out queens.cnf
+      puzzlec compile four-cards --to minizinc --out cards.mzn
+    """
+    puzzle = options.open_spec(spec, settings, maxima)
+    if out and out.is_file() and out.resolve() == Path(spec).resolve():
+        raise UsageError(f"--out would overwrite {spec}; name another file")
+    for text in puzzle.notes():
+        note(f"note: {text}")
+    try:
+        with closing(exported(puzzle._kind, to, passes=passes, timeout=timeout)) as lines:
+            _write(lines, out)
+    except Unfinished as error:
+        note(f"{error.status}: " + ("nothing was written" if out else "the output is incomplete"))
+        raise typer.Exit(3) from None
+
+
+def _write(lines: Iterator[str], out: Path | None) -> None:
+    if out is None:
+        while block := list(islice(lines, 1000)):
+            say("\n".join(block))
+    else:
+        with writing(out) as file:
+            file.writelines(f"{line}\n" for line in lines)

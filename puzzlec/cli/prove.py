@@ -1,0 +1,74 @@
+"""`puzzlec prove`."""
+
+from pathlib import Path
+from shlex import quote
+from typing import Annotated
+
+import typer
+
+import puzzlec
+from puzzlec.checking.proof_folder import TRUSTED, Proof
+from puzzlec.cli import options, outcome
+from puzzlec.cli.console import as_json, note, say
+from puzzlec.cli.options import Format
+from puzzlec.compiler.errors import UsageError, printable
+from puzzlec.compiler.limits import Limits
+from puzzlec.job import Unfinished
+
+_CLAIMS = {0: "there is no solution", 1: "there is exactly one solution"}
+
+
+def command(
+    spec: Annotated[
+        str | None,
+        typer.Argument(metavar="[SPEC]", help="With --verify: check the proof against this spec."),
+    ] = None,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Write a proof here.")] = None,
+    verify: Annotated[Path | None, typer.Option(metavar="DIR", help="Check this proof.")] = None,
+    backend: options.BackendName = "auto",
+    settings: options.Set = None,
+    timeout: options.Timeout = None,
+    form: options.Formatted = Format.TEXT,
+    maxima: options.Max = None,
+) -> None:
+    """Prove that a list of solutions is complete, or verify such a proof.
+
+    \b
+    Examples:
+      puzzlec prove queens-8 --out proof
+      puzzlec prove --verify proof
+    """
+    if spec is None and settings:
+        raise UsageError("--set needs a SPEC; a proof folder records its own overrides")
+    puzzle = None if spec is None else options.open_spec(spec, settings, maxima)
+    try:
+        if verify and not out:
+            limits = Limits.parse(maxima or ())
+            proof = puzzlec.verify(verify, puzzle, timeout=timeout, limits=limits)
+        elif puzzle and out and not verify:
+            proof = puzzlec.prove(puzzle, out, backend, timeout=timeout)
+        else:
+            raise UsageError('write "prove SPEC --out DIR", or "prove --verify DIR"')
+        status = "complete"
+    except (Unfinished, KeyboardInterrupt) as error:
+        status = error.status if isinstance(error, Unfinished) else "interrupted"
+        proof = Proof(None, f"the run did not finish ({status})")
+    if form is Format.TEXT:
+        _report(proof, out)
+    else:
+        say(as_json({"status": status, "proved": bool(proof), **vars(proof), "trusted": TRUSTED}))
+    raise typer.Exit(outcome.EXIT[status] or int(not proof))
+
+
+def _report(proof: Proof, out: Path | None) -> None:
+    verdict = "proved" if out else "verified"
+    if proof.count is None:
+        say(printable(f"not {verdict}: {proof.fault}"))
+        return
+    say(f"{verdict}: {_CLAIMS.get(proof.count, f'there are exactly {proof.count:,} solutions')}")
+    if proof.overrides:
+        note("overrides: " + "; ".join(proof.overrides))
+    note("conventions: " + "; ".join(proof.conventions))
+    note(f"trusted, not proved: {TRUSTED}")
+    if out:
+        note(f"to check it: puzzlec prove --verify {quote(str(out))}")

@@ -1,0 +1,174 @@
+"""The CP-SAT backend, on OR-Tools: a Boolean for each option, and a constraint for each item.
+
+The options determine every other variable, so the solver reports each solution once.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from importlib.util import find_spec
+from itertools import compress
+from queue import Empty, Full, Queue
+from typing import Any
+
+from puzzlec.compiler.errors import UsageError
+from puzzlec.compiler.model import Model
+from puzzlec.compiler.translate.cycle import Graph
+from puzzlec.solvers.backend import Backend
+from puzzlec.solvers.run import Run
+from puzzlec.solvers.threads import started
+
+_BACKLOG = 100
+_PATIENCE = 0.05  # seconds between looks at whether the run is over
+
+
+class CpSat(Backend):
+    """Google's CP-SAT, from OR-Tools."""
+
+    name = "cpsat"
+    library = "ortools"
+
+    def __init__(self, **chosen: str) -> None:
+        super().__init__(**chosen)
+        if find_spec("ortools") is None:
+            raise UsageError('the backend cpsat needs OR-Tools; pip install "puzzlec[cpsat]"')
+
+    def solutions(self, model: Model, run: Run) -> Iterator[Sequence[int]]:
+        with run.stats.stage("encoding"):
+            problem = _Problem(model.essential(), run)
+        # Enumerating turns off much of the presolve, so one solution is sought without it.
+        first = None
+        if run.wanted == 1:
+            first = next(_search(problem, run, everything=False), None)
+            if first is None:
+                return
+            yield first
+        yield from (chosen for chosen in _search(problem, run, everything=True) if chosen != first)
+
+
+class _Problem:
+    """The options are the first variables."""
+
+    def __init__(self, model: Model, run: Run) -> None:
+        from ortools.sat.python import cp_model
+
+        self.cp: Any = cp_model.CpModel()
+        self.model, self.run = model, run
+        self.weighed: Any = cp_model.LinearExpr.weighted_sum
+        self.x = [self._flag() for _ in range(model.n_options)]
+        for item in range(model.n_items):
+            self._bound(item)
+        for shared in range(model.n_shared):
+            self._one_colour(shared)
+        if model.edges is not None:
+            self._one_cycle(Graph(model))
+
+    def _flag(self) -> Any:
+        self.run.check()
+        return self.cp.new_bool_var("")
+
+    def _bound(self, item: int) -> None:
+        self.run.check()
+        model, entries = self.model, self.model.coverers[item]
+        literals, weights = [self.x[o] for o, _ in entries], [weight for _, weight in entries]
+        lo, hi = int(model.lo[item]), int(min(model.hi[item], model.supply[item]))
+        if lo > hi:
+            self.cp.add_bool_or([])
+        elif hi == 1 and max(weights) == 1:
+            (self.cp.add_exactly_one if lo else self.cp.add_at_most_one)(literals)
+        elif entries:
+            self.cp.add_linear_constraint(self.weighed(literals, weights), lo, hi)
+
+    def _one_colour(self, shared: int) -> None:
+        givers = defaultdict(list)
+        for option, colour in self.model.colourers[shared]:
+            givers[colour].append(self.x[option])
+        if len(givers) > 1:
+            self.cp.add_at_most_one([self._any(literals) for literals in givers.values()])
+
+    def _any(self, literals: list[Any]) -> Any:
+        flag = self._flag()
+        self.cp.add_bool_or([~flag, *literals])
+        self.cp.add_bool_and([~literal for literal in literals]).only_enforce_if(~flag)
+        return flag
+
+    def _one_cycle(self, graph: Graph) -> None:
+        """A circuit, which leaves its first node by an earlier edge than it comes back by."""
+        size, edges = graph.for_circuit()
+        visited = [self._flag() for _ in range(size)]
+        self.cp.add_bool_or(visited)
+        if not edges:
+            return
+        arcs = [(node, node, ~visited[node]) for node in range(size)]
+        turns: list[list[Any]] = [[] for _ in range(size)]
+        for option, tail, head in edges:
+            forth, back = self._flag(), self._flag()
+            self.cp.add_exactly_one([forth, back, ~self.x[option]])
+            arcs += [(tail, head, forth), (head, tail, back)]
+            turns[tail].append(len(turns[tail]) * (forth - back))
+            turns[head].append(len(turns[head]) * (back - forth))
+        self.cp.add_circuit(arcs)
+        earlier = self._any([])  # whether an earlier node is visited
+        for node in range(1 if graph.certain else size):
+            self.cp.add(sum(turns[node]) <= 0).only_enforce_if(~earlier)
+            earlier = self._any([earlier, visited[node]])
+
+
+def _search(problem: _Problem, run: Run, *, everything: bool) -> Iterator[list[int]]:
+    """The solver calls back on a thread of its own, and waits there if we fall behind."""
+    from ortools.sat.python import cp_model
+
+    solver = cp_model.CpSolver()
+    solver.parameters.enumerate_all_solutions = everything
+    solver.parameters.num_workers = 1  # several lose and repeat solutions, and still say OPTIMAL
+    solver.parameters.catch_sigint_signal = False
+    solver.parameters.random_seed = run.seed
+    solver.parameters.linearization_level = 0  # with no objective, the LP costs more than it prunes
+    channel, options = _Channel(), range(len(problem.x))
+
+    class Listener(cp_model.CpSolverSolutionCallback):
+        def on_solution_callback(self) -> None:
+            channel.send(list(compress(options, self.response_proto.solution)))
+
+    def solve() -> None:
+        try:
+            status = solver.solve(problem.cp, Listener())
+            if status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
+                raise RuntimeError(f"CP-SAT did not finish: {solver.status_name(status)}")
+            channel.send(None)
+        except Exception as error:
+            channel.send(error)
+
+    worker = started(solve)
+    try:
+        while (chosen := channel.receive(run)) is not None:
+            yield chosen
+    finally:
+        channel.closed = True
+        while worker.is_alive():  # a stop that comes before the start is forgotten
+            solver.stop_search()
+            worker.join(_PATIENCE)
+    run.stats.add("conflicts", solver.num_conflicts)
+    run.stats.add("decisions", solver.num_branches)
+
+
+class _Channel:
+    """Carries solutions between threads; then None if they were all, or else an error."""
+
+    def __init__(self) -> None:
+        self._queue: Queue[list[int] | Exception | None] = Queue(_BACKLOG)
+        self.closed = False
+
+    def send(self, news: list[int] | Exception | None) -> None:
+        while not self.closed:
+            with suppress(Full):
+                self._queue.put(news, timeout=_PATIENCE)
+                return
+
+    def receive(self, run: Run) -> list[int] | None:
+        while True:
+            run.check()
+            with suppress(Empty):
+                if isinstance(news := self._queue.get(timeout=_PATIENCE), Exception):
+                    raise news
+                return news
