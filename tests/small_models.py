@@ -1,0 +1,95 @@
+"""Random models that are small enough to solve by trying every set of options."""
+
+import random
+from collections import Counter
+from functools import cache
+from itertools import combinations
+
+from puzzlec.compiler.builder import Builder
+
+
+def is_one_cycle(edges):
+    reached = set(edges[0]) if edges else set()
+    for _ in edges:
+        reached.update(node for edge in edges if reached & set(edge) for node in edge)
+    degrees = Counter(node for edge in edges for node in edge)
+    return reached == set(degrees) and set(degrees.values()) == {2}
+
+
+def is_solution(model, options):
+    covered, colours = Counter(), set()
+    for option in options:
+        covered.update(dict(model.covers[option]))
+        colours.update(model.colours[option])
+    return (
+        all(model.lo[item] <= covered[item] <= model.hi[item] for item in range(model.n_items))
+        and len(colours) == len(dict(colours))
+        and (model.edges is None or is_one_cycle([e for o in options for e in model.edges[o]]))
+    )
+
+
+def brute_force(model):
+    options = range(model.n_options)
+    subsets = (s for size in range(len(options) + 1) for s in combinations(options, size))
+    return sorted(subset for subset in subsets if is_solution(model, subset))
+
+
+def weighted_model(rng):
+    build = Builder()
+    options = build.options([str(n) for n in range(rng.randint(1, 7))])
+    lo = [rng.choice([0, 0, 1, 1, 2]) for _ in range(3)]
+    items = build.items("item", list("abc"), lo, [n + rng.choice([0, 0, 1, 3]) for n in lo])
+    shared = build.shared(list("xy"))
+    for option in options:
+        for item in rng.sample(list(items), rng.randint(1, 2)):
+            build.cover(option, item, rng.choice([1, 1, 1, 2]))
+        if rng.random() < 0.6:
+            build.colour(option, rng.choice(shared), rng.randrange(3))
+    return build.build()
+
+
+def graph_model(rng):
+    """Options carry one edge or two, and some nodes may be left out."""
+    build = Builder()
+    nodes = list(build.items("node", list("abcdef")[: rng.randint(3, 6)], 2, 2))
+    for option in build.options([str(n) for n in range(6)]):
+        for _ in range(rng.choice([1, 1, 2])):
+            build.connect(option, *rng.sample(nodes, 2))
+    for node in rng.sample(nodes, 3):
+        build.cover(build.options(["skip"]), node, 2)
+    return build.build()
+
+
+def heavy_model(rng):
+    """One wide item, for the encodings that only start beyond a few literals."""
+    build = Builder()
+    options = build.options([str(n) for n in range(9)])
+    weights = rng.choice([[1], [1], [2], [1, 2, 3], [4, 6, 10]])
+    lo = rng.randint(0, 5 * weights[-1])
+    item = build.items("item", ["load"], lo, lo + rng.choice([0, 0, 1, 2]))
+    build.cover(options, item, [rng.choice(weights) for _ in options])
+    build.colour(options[:5], build.shared(["x"]), [rng.randrange(5) for _ in range(5)])
+    return build.build()
+
+
+def tangled_model(rng):
+    """Loops and parallel edges. Often no node is certain, and a subtour is a solution itself."""
+    build = Builder()
+    nodes = list(build.items("node", list("abcd"), 2, 2))
+    for option in build.options([str(n) for n in range(6)]):
+        build.connect(option, *rng.choices(nodes, k=2))
+    for node in nodes[rng.choice([0, 0, 1]) :]:
+        build.cover(build.options(["skip"]), node, 2)
+    return build.build()
+
+
+@cache
+def solved_models(seeds):
+    """So many models of each sort, each with its solutions."""
+    makers = weighted_model, graph_model, heavy_model, tangled_model
+    models = [make(random.Random(seed)) for make in makers for seed in range(seeds)]
+    return [(model, brute_force(model)) for model in models]
+
+
+def in_order(solutions):
+    return sorted(tuple(sorted(solution)) for solution in solutions)
