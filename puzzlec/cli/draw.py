@@ -80,7 +80,8 @@ def open_album(puzzle: Puzzle, path: str | None) -> "Album | None":
 
 def close_album(album: "Album", job: Job, *, bare: bool, quiet: bool) -> None:
     """Write the file. A sheet says how the run ended, so that it is not taken for a count."""
-    found = plural(job.found, "distinct solution" if job.distinct else "solution")
+    noun = "distinct solution" if job.distinct else "solution"
+    found = plural(len(album.kept) + album.left_out, noun)
     ending = {
         "complete": f"{found} in all",
         "limit": f"stopped after {found}; there may be more",

@@ -36,7 +36,7 @@ _SOFTENED = {
     "brown": "#8a5a33",
     "grey": "#9a9ea5",
     "gray": "#9a9ea5",
-    "black": INK,
+    "black": "#363a42",
 }
 _INITIALS = {name[0]: name for name in "red green blue yellow orange purple white".split()}  # noqa: SIM905
 _ALIKE = 60  # the distance in RGB under which two colours might be confused

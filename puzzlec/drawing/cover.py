@@ -47,11 +47,14 @@ class CoverPainter(Painter):
                 shapes.append(text.within(self.pitch - 2))
         shapes += [s for row, name in enumerate(names) for s in self._row(name, row, chosen=False)]
         rules = [(1j * y + 2, 1j * y + self.width) for y in (self.corner.imag, bottom)]
-        if self.puzzle.shared:
-            x = self.corner.real + len(self.puzzle.items) * self.pitch
-            rules.append((complex(x, 4), complex(x, bottom)))
+        shapes += self._divider(4, self.corner.imag)
         footer = _ROW if any(bounds != (1, 1) for bounds in self.puzzle.items.values()) else 2
         return Picture([*shapes, Lines(rules, INK, 1.5)], complex(self.width + 2, bottom + footer))
+
+    def _divider(self, top: float, bottom: float) -> list[Shape]:
+        """The shared items stand to the right of it."""
+        x = self.corner.real + len(self.puzzle.items) * self.pitch
+        return [Lines([(x + 1j * top, x + 1j * bottom)], INK, 1.5)] if self.puzzle.shared else []
 
     def _heading(self, item: str, centre: Point) -> Text:
         if not self.sideways:
@@ -67,7 +70,7 @@ class CoverPainter(Painter):
         label = Text(name, top + complex(8, _ROW / 2), 14, INK if chosen else QUIET, centred=False)
         band = box(top + 2 + 1.5j, complex(self.width - 2, _ROW - 3))
         shapes: list[Shape] = [Area([band], _CHOSEN if chosen else SHADE)]
-        shapes.append(label.within(_LONGEST_NAME))
+        shapes += [label.within(_LONGEST_NAME), *self._divider(top.imag, top.imag + _ROW)]
         for item, colour in (dict.fromkeys(option.items) | option.shared).items():
             centre = self._centre(row, self.columns[item])
             if colour is None:

@@ -33,6 +33,7 @@ class LatinPainter(BoardPainter):
     def board(self) -> Picture:
         fenced = self._groups("box") or self._groups("region")
         shapes = [*self.floor(self._fills, QUIET), self.fences(fenced.values()), self.rim()]
+        shapes += self.region_names(self._groups("region"))
         shapes += [self._digit(cell, digit) for cell, digit in enumerate(self.givens) if digit]
         return Picture(shapes, self.plan.size)
 

@@ -57,8 +57,10 @@ def draw_puzzle(puzzle: Puzzle, path: str | Path) -> None:
 def draw_solutions(puzzle: Puzzle, path: str | Path, solutions: Iterable[Solution]) -> None:
     album = Album(puzzle, path)
     for solution in islice(solutions, album.room + 1):
-        if fault := puzzle._kind.judge(solution.data):
-            raise UsageError(f"cannot draw what is no solution of this puzzle: {fault}")
+        if solution.puzzle._kind.keys != puzzle._kind.keys:
+            raise UsageError(f"that is a solution of another puzzle, {solution.puzzle!r}")
+        if fault := solution.fault():
+            raise UsageError(f"cannot draw a solution that breaks a rule: {fault}")
         album.add(solution.data)
     if not album.kept:
         raise UsageError("there is no solution to draw")
@@ -89,7 +91,8 @@ def _painter(puzzle: Puzzle) -> Painter:
 def _title(puzzle: Puzzle) -> str:
     """A title may not be true of a spec that has been overridden, so the overrides follow it."""
     title = puzzle.title or (puzzle.kind if puzzle.name[:1] == "<" else Path(puzzle.name).stem)
-    return title + f" ({', '.join(puzzle._settings)})" * bool(puzzle._settings)
+    overrides = [setting for setting in puzzle._settings if not setting.startswith("title=")]
+    return title + f" ({', '.join(overrides)})" * bool(overrides)
 
 
 def _check(path: str | Path) -> None:

@@ -1,6 +1,7 @@
 """Outlined polyforms. A solid is shown layer by layer, and its pieces also in perspective."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from puzzlec.drawing.colours import (
     PALETTE,
     PAPER,
     QUIET,
+    RULE,
     SHADE,
     Colour,
     colours_of,
@@ -20,7 +22,7 @@ from puzzlec.drawing.colours import (
     mixed,
     named,
 )
-from puzzlec.drawing.painter import BoardPainter, Highlight, captioned, copies_of, words_in
+from puzzlec.drawing.painter import BoardPainter, Highlight, captioned, copies_of
 from puzzlec.drawing.plan import MARGIN, Plan
 from puzzlec.drawing.scene import (
     Area,
@@ -55,7 +57,7 @@ class PackingPainter(BoardPainter):
         shapes = [*self.floor(fills), self.rim(), *self.labels(), *plan.captions()]
         if not self._board.labels:
             shapes += [Disc(plan.centres[cell], 2, QUIET) for cell in plan.cells if optional[cell]]
-            shapes += [self._name(plan, c, name, fills[c]) for c, name in self.puzzle.givens]
+            shapes += [self._name(plan, [c], name, fills[c]) for c, name in self.puzzle.givens]
         return Picture(shapes, plan.size)
 
     def solution(self, data: Data) -> Picture:
@@ -86,9 +88,9 @@ class PackingPainter(BoardPainter):
         cells = [*map(self.cell_at, laid["covers"])]
         shapes = self._polyform(self.plan, cells, fill)
         if self.grid is CUBIC or not self.grid.is_connected(self._board.centres[cells]):
-            return shapes + [self._name(self.plan, cell, word, fill) for cell in cells]
+            return shapes + [self._name(self.plan, [cell], word, fill) for cell in cells]
         if len(self.puzzle.pieces) > 1:
-            shapes.append(self._name(self.plan, self.plan.middle(cells), laid["piece"], fill))
+            shapes.append(self._name(self.plan, cells, laid["piece"], fill))
         return shapes
 
     def _polyform(self, plan: Plan, cells: Sequence[int], fill: Colour) -> list[Shape]:
@@ -98,30 +100,40 @@ class PackingPainter(BoardPainter):
             Lines(plan.outline(cells), INK, 2.5),
         ]
 
-    def _name(self, plan: Plan, cell: int, name: str, fill: Colour) -> Text:
-        text = Text(name, plan.centres[cell], 0.42 * plan.unit, ink_on(fill), "bold")
-        return text.within(0.85 * plan.unit)
+    def _name(self, plan: Plan, cells: Sequence[int], name: str, fill: Colour) -> Text:
+        text = Text(name, 0, 0.42 * plan.unit, ink_on(fill), "bold")
+        at, room = plan.space_for(text.length, cells)
+        return replace(text, at=at).within(room - 6)
 
     def pieces(self) -> list[Picture]:
         draw = self._solid_piece if self.grid is CUBIC else self._flat_piece
         return [
             copy
             for piece in self.puzzle.pieces
-            for copy in copies_of(draw(piece.name, piece.looks[0]), piece.copies)
+            for copy in copies_of(draw(piece.name, min(piece.looks, key=_hidden)), piece.copies)
         ]
 
     def _flat_piece(self, name: str, look: grids.Shape) -> Picture:
-        plan, fill = Plan(self.grid, np.array(look), self.unit), self.colours[name]
-        label = self._name(plan, plan.middle(plan.cells), name, fill)
-        return Picture([*self._polyform(plan, plan.cells, fill), label], plan.size)
+        """A bar joins the parts of one that is not connected."""
+        centres, fill = np.array(look), self.colours[name]
+        plan = Plan(self.grid, centres, self.unit)
+        whole = self.grid.is_connected(centres)
+        shapes: list[Shape] = [] if whole else [Lines([plan.centres], RULE, 6)]
+        shapes += self._polyform(plan, plan.cells, fill)
+        parts = [[*plan.cells]] if whole else [[cell] for cell in plan.cells]
+        return Picture(shapes + [self._name(plan, part, name, fill) for part in parts], plan.size)
 
     def _solid_piece(self, name: str, look: grids.Shape) -> Picture:
         """In perspective; and since that may hide a cube, in layers too."""
-        fill = self.colours[name]
+        fill, cubes = self.colours[name], np.array(look) - np.min(look, axis=0)
         views = [_cubes(look, fill, self.unit)]
-        if len({layer for layer, _, _ in look}) > 1:
-            plan = Plan(CUBIC, np.array(look), 12)
-            views.append(Picture(self._polyform(plan, plan.cells, fill), plan.size))
+        if cubes[:, 0].any():
+            filled = np.zeros(cubes.max(axis=0) + 1, bool)
+            filled[tuple(cubes.T)] = True
+            plan = Plan(CUBIC, np.argwhere(np.ones_like(filled)), 12, captioned=False)
+            shapes = outlined(plan.polygons(plan.cells), PAPER, RULE, 1)
+            shapes += outlined(plan.polygons(np.flatnonzero(filled).tolist()), fill, INK, 1)
+            views.append(Picture(shapes, plan.size))
         return captioned(column(views, 6), name)
 
     def rules(self) -> list[str]:
@@ -129,15 +141,27 @@ class PackingPainter(BoardPainter):
         return ["white cells may stay empty"] * bool(marked)
 
     def highlights(self, data: Data, text: str) -> Iterable[Highlight]:
-        fills = dict(zip(self.puzzle.words(data), self._fills(data), strict=True))
-        for start, end, fill in words_in(text, fills):
+        """The text runs row by row, and within a row layer by layer."""
+        pieces = zip(data, self.puzzle.words(data), self._fills(data), strict=True)
+        cells = [(at[-2], at, word, fill) for laid, word, fill in pieces for at in laid["covers"]]
+        end = 0
+        for _, _, word, fill in sorted(cells):
+            start = text.index(word, end)
+            end = start + len(word)
             yield Highlight(start, end + text.startswith(" ", end), fill)
+
+
+def _hidden(look: grids.Shape) -> int:
+    """How often one cube stands in front of another, seen from the upper right."""
+    cubes = {cell for cell in look if len(cell) == 3}
+    fronts = ((0, 0), (-1, 0), (0, 1), (-1, 1))
+    return sum((z - 1, y + down, x + right) in cubes for z, y, x in cubes for down, right in fronts)
 
 
 def _cubes(look: grids.Shape, fill: Colour, unit: float) -> Picture:
     """Back to front, bottom to top and left to right, so that each cube hides the right ones."""
     shapes: list[Shape] = []
-    points = []
+    points: list[complex] = []
     back = unit * _DEPTH
     for layer, down, right in sorted(look, key=lambda cell: (-cell[0], -cell[1], cell[2])):
         front = a, b, c, _ = box(unit * complex(right, down) + layer * back, unit * (1 + 1j))

@@ -4,7 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -26,9 +26,21 @@ from puzzlec.drawing.colours import (
     mixed,
 )
 from puzzlec.drawing.plan import Plan
-from puzzlec.drawing.scene import Area, Lines, Picture, Point, Shape, Text, box, column, written
+from puzzlec.drawing.scene import (
+    Area,
+    Lines,
+    Path,
+    Picture,
+    Point,
+    Shape,
+    Text,
+    box,
+    column,
+    outlined,
+    written,
+)
 
-_MOST_COPIES = 12  # of one piece, drawn for cutting out
+_MOST_COPIES = 32  # of one piece, drawn for cutting out
 
 
 class Highlight(NamedTuple):
@@ -73,7 +85,7 @@ class Painter(ABC):
 
 
 class BoardPainter(Painter):
-    unit: ClassVar[float] = 48
+    unit: float = 48  # pixels across a cell
 
     def __init__(self, board: Board) -> None:
         self._board, self.cells = board, board.picture.size
@@ -96,7 +108,12 @@ class BoardPainter(Painter):
         return shapes + ([Lines(plan.seams(plan.cells), seams, 1)] if seams else [])
 
     def rim(self) -> Lines:
-        return Lines(self.plan.outline(self.plan.cells), INK, 2.5)
+        """Dashed on a torus, whose board does not end there."""
+        sides = self.plan.outline(self.plan.cells)
+        if self._board.wrap:
+            dashes = ((0.1, 0.4), (0.6, 0.9))
+            sides = [[a + t * (b - a) for t in dash] for a, b in sides for dash in dashes]
+        return Lines(sides, INK, 2.5)
 
     def chequered(self) -> list[Colour]:
         return [(LIGHT_SQUARE, DARK_SQUARE)[sum(at) % 2] for at in self._board.numbered]
@@ -104,28 +121,40 @@ class BoardPainter(Painter):
     def fences(self, regions: Iterable[Sequence[int]]) -> Lines:
         return Lines([side for cells in regions for side in self.plan.outline(cells)], INK, 2.5)
 
+    def region_names(self, regions: Mapping[str, Sequence[int]]) -> list[Shape]:
+        """In the corner of a region's first cell; or of every cell, if it lies in several parts."""
+        board, inset = self._board, self.unit * (0.44 + 0.36j)
+        return [
+            Text(name, self.plan.centres[cell] - inset, 9, centred=False).within(0.8 * self.unit)
+            for name, cells in regions.items()
+            for cell in (cells[:1] if board.grid.is_connected(board.centres[[*cells]]) else cells)
+        ]
+
     def labels(self) -> list[Shape]:
         """The names of cells. A hole keeps its own, so that a calendar shows its date."""
-        board, plan = self._board, self.plan
+        board, room = self._board, 0.8 * self.unit
         shapes: list[Shape] = []
         for label, addresses in board.labels.items():
-            for address in addresses:
-                text = None
-                if address in board.numbered:
-                    text = Text(label, plan.centres[board.numbered[address]], 15, QUIET)
+            for at in addresses:
+                if at in board.numbered:
+                    centre = self.plan.centres[board.numbered[at]]
+                    shapes.append(Text(label, centre, 15, QUIET).within(room))
                 elif board.grid is SQUARE:
-                    text = Text(label, self.square_at(address), 18, face="bold")
-                shapes += [text.within(0.8 * plan.unit)] if text else []
+                    shapes += outlined([self._square(at)], PAPER, INK, 2.5)
+                    shapes.append(Text(label, self._middle(at), 18, face="bold").within(room))
         return shapes
-
-    def square_at(self, address: Sequence[int]) -> Point:
-        return self.plan.origin + self.unit * complex(address[1], address[0])
 
     def walls(self) -> Area:
         """A dark square wherever the board's rectangle has no cell."""
-        square = self.unit * (1 + 1j)
         addresses = np.argwhere(self._board.picture == WALL_MARK).tolist()
-        return Area([box(self.square_at(at) - square / 2, square) for at in addresses], WALL)
+        return Area([*map(self._square, addresses)], WALL)
+
+    def _middle(self, address: Sequence[int]) -> Point:
+        return self.plan.origin + self.unit * complex(address[1], address[0])
+
+    def _square(self, address: Sequence[int]) -> Path:
+        size = self.unit * (1 + 1j)
+        return box(self._middle(address) - size / 2, size)
 
 
 def region_colours(labels: Iterable[str]) -> dict[str, Colour]:
@@ -148,7 +177,7 @@ def words_in(text: str, colours: Mapping[str, Colour]) -> Iterator[Highlight]:
     """Each of these words, wherever it stands alone."""
     if colours:
         words = "|".join(map(re.escape, sorted(colours, key=len, reverse=True)))
-        for found in re.finditer(rf"(?<![^\s|])(?:{words})(?![^\s|,])", text):
+        for found in re.finditer(rf"(?<![^\s|:])(?:{words})(?![^\s|,])", text):
             yield Highlight(*found.span(), colours[found[0]])
 
 

@@ -24,7 +24,7 @@ class PermutationPainter(Painter):
         self.round = puzzle.keys.circle and puzzle.size > 2
         pitch = 2 * self.radius + _GAP
         if self.round:
-            self.table = max(2.6 * self.radius, pitch / 2 / sin(pi / puzzle.size))
+            self.table = max(3.3 * self.radius, pitch / 2 / sin(pi / puzzle.size))
             self.size = 2 * (self.table + self.radius + MARGIN) * (1 + 1j)
             spokes = [rect(1, 2 * pi * n / puzzle.size) * -1j for n in range(puzzle.size)]
             self.places = [self.size / 2 + self.table * spoke for spoke in spokes]

@@ -24,13 +24,19 @@ class Plan:
     """
 
     def __init__(
-        self, grid: Grid, centres: Ints, unit: float, *, frame: Sequence[int] | None = None
+        self,
+        grid: Grid,
+        centres: Ints,
+        unit: float,
+        *,
+        frame: Sequence[int] | None = None,
+        captioned: bool = True,
     ) -> None:
         self.unit = unit
         self._layers: list[Point] = []
         if grid is CUBIC:
             grid, centres, corners = SQUARE, *_unstacked(centres)
-            self._layers = [unit * corner for corner in corners]
+            self._layers = [unit * corner for corner in corners if captioned]
         down, right = (unit * stride for stride in _STRIDES[grid])
         self._steps = [(d, r) for d, r in grid.steps.tolist()]
         self._keys = [(d, r) for d, r in centres.tolist()]
@@ -79,10 +85,20 @@ class Plan:
             for side, step in zip(self.sides(cell), steps, strict=True):
                 yield side, step, (down + step[0], right + step[1]) in inside
 
-    def middle(self, cells: Sequence[int]) -> int:
-        """The one of these cells that is nearest their centre of mass."""
+    def space_for(self, length: float, cells: Sequence[int]) -> tuple[Point, float]:
+        """The middle and the length of a place to write: a central cell, or a long run of them."""
         mean = sum(self.centres[cell] for cell in cells) / len(cells)
-        return min(cells, key=lambda cell: round(abs(self.centres[cell] - mean), 3))
+        if length <= self.unit:
+            return min(
+                (self.centres[c] for c in cells), key=lambda p: round(abs(p - mean), 3)
+            ), self.unit
+        runs: list[list[Point]] = []
+        for centre in (self.centres[cell] for cell in sorted(cells)):
+            if not runs or abs(centre - runs[-1][-1] - self.unit) > 0.2 * self.unit:
+                runs.append([])
+            runs[-1].append(centre)
+        run = max(runs, key=len)
+        return (run[0] + run[-1]) / 2, len(run) * self.unit
 
     def captions(self) -> list[Shape]:
         return [

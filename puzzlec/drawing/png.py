@@ -2,7 +2,7 @@
 
 import warnings
 from cmath import rect
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from math import ceil, radians, sqrt
 
@@ -37,6 +37,15 @@ def image(picture: Picture) -> tuple[Image.Image, float]:
     return raster.image.reduce(samples), CSS_DPI * dots
 
 
+def _letters(text: Text) -> Iterator[Text]:
+    """Each in its column, so that the text stays aligned in whatever font is at hand."""
+    at = text.at - text.centred * text.length / 2
+    for character in text.line:
+        letter = replace(text, words=character, at=at, centred=False)
+        yield letter
+        at += letter.length
+
+
 class _Raster:
     def __init__(self, image: Image.Image, scale: float) -> None:
         self.image, self.scale, self.pen = image, scale, ImageDraw.Draw(image)
@@ -56,6 +65,8 @@ class _Raster:
                     self._disc(origin + centre, radius, colour)
                 case Moved(by, inner):
                     self.paint(inner, origin + by)
+                case Text(face="mono") if len(shape.line) > 1:
+                    self.paint(_letters(shape), origin)
                 case Text():
                     self._text(shape, origin)
 

@@ -35,6 +35,7 @@ class QueensPainter(BoardPainter):
             for number, label in enumerate(quota.labels)
         }
         self.colours = region_colours(self.regions)
+        self.starry = bool(puzzle.quotas) and puzzle.keys.peaceful and [*puzzle.army] == ["king"]
 
     @cached_property
     def _fills(self) -> list[Colour]:
@@ -47,6 +48,7 @@ class QueensPainter(BoardPainter):
     def board(self) -> Picture:
         shapes = [self.walls(), *self.floor(self._fills, QUIET if self.regions else None)]
         shapes += [self.fences(self.regions.values()), self.rim(), *self.labels()]
+        shapes += self.region_names(self.regions)
         for cell, mark in enumerate(self._board.marks.tolist()):
             if mark == BLOCKED:
                 centre, arm = self.plan.centres[cell], self.unit * (0.17 + 0.17j)
@@ -71,7 +73,7 @@ class QueensPainter(BoardPainter):
         return chessman(self._figure(name), centre, self.unit, colour, self._fills[cell])
 
     def _figure(self, name: str) -> str:
-        return "star" if self.regions and list(self.puzzle.army) == ["king"] else name
+        return "star" if self.starry else name
 
     def pieces(self) -> list[Picture]:
         pictures = []
@@ -87,7 +89,8 @@ class QueensPainter(BoardPainter):
         return pictures
 
     def rules(self) -> list[str]:
-        return [f"{plural(q.each, 'piece')} in each {q.noun}" for q in self.puzzle.quotas]
+        quotas = [f"{plural(q.each, 'piece')} in each {q.noun}" for q in self.puzzle.quotas]
+        return quotas + ["a star attacks as a king does"] * self.starry
 
     def highlights(self, data: Data, text: str) -> Iterable[Highlight]:
         return cells_in(text, self._fills)

@@ -12,7 +12,7 @@ from puzzlec.drawing.colours import INK, PAPER, QUIET
 from puzzlec.drawing.scene import Picture, Text, column, flow, written
 
 _GAP, _MARGIN = 16, 12
-_NARROWEST = 640  # with the margins, this prints unscaled on A4 and on Letter
+_PAGE_WIDTH = 660  # with the margins, this prints unscaled on A4 and on Letter
 _SLIDE = 16 / 9
 _PAGE = """\
 <!DOCTYPE html>
@@ -41,16 +41,22 @@ class Sheet:
     remarks: Sequence[str] = ()
 
     def picture(self) -> Picture:
-        pictures = [picture for group in self.groups for picture in group]
-        area = sum((picture.width + _GAP) * (picture.height + _GAP) for picture in pictures)
-        room = max(_NARROWEST, sqrt(area * _SLIDE) * (area > 2 * _NARROWEST**2))
-        room = max([room, *(picture.width for picture in pictures)])
+        room = self._room()
         parts = [flow(group, _GAP, room, align=0) for group in self.groups if group]
         if self.remarks:
-            letters = int(max([360, *(part.width for part in parts)]) / 6.6)
-            heading = _paragraphs([self.title], letters * 5 // 9, Text("", 0, 20, INK, "bold"))
+            letters = int(max([440, *(part.width for part in parts)]) / 6.6)
+            heading = _paragraphs([self.title], letters * 3 // 5, Text("", 0, 20, INK, "bold"))
             parts = [heading, *parts, _paragraphs(self.remarks, letters, Text("", 0, 13, QUIET))]
         return column(parts, _GAP, align=0).padded(_MARGIN)
+
+    def _room(self) -> float:
+        """As wide as a page, for a board with pieces that one holds; or else shaped as a slide."""
+        pictures = [picture for group in self.groups for picture in group]
+        area = sum((picture.width + _GAP) * (picture.height + _GAP) for picture in pictures)
+        widest = max(picture.width for picture in pictures)
+        if len(self.groups) > 1 and area < 2 * _PAGE_WIDTH**2:
+            return max(widest, _PAGE_WIDTH)
+        return max(1, round(sqrt(area * _SLIDE) / (widest + _GAP))) * (widest + _GAP)
 
     def svg(self) -> str:
         return svg.document(self.picture(), self.title)

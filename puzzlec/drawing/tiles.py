@@ -18,12 +18,12 @@ _SHORT = 2  # characters; a label this short stays upright
 
 
 class TilesPainter(BoardPainter):
-    unit = 112
-
     def __init__(self, puzzle: Tiles) -> None:
         super().__init__(puzzle.board)
         self.puzzle = puzzle
         self.colours = colours_of(puzzle.match.labels, _kin(puzzle.match))
+        longest = max(Text(word, 0, 15).length for word in [*self.colours, *puzzle.turns])
+        self.unit = min(200, max(112, round(1.6 * longest)))
 
     def board(self) -> Picture:
         shapes = [*self.floor([SHADE] * len(self._board)), self.rim(), *self.labels()]
@@ -34,7 +34,7 @@ class TilesPainter(BoardPainter):
         if given.look is None:
             return self._badge(given.tile, self.plan.centres[given.cell])
         turn = next(t for t, look in self.puzzle.turns[given.tile].items() if look == given.look)
-        return self._card(self.plan, given.cell, given.tile + turn, given.look)
+        return self._card(self.plan, given.cell, _face(given.tile, turn), given.look)
 
     def solution(self, data: Data) -> Picture:
         return self.board().plus(self._laid(data))
@@ -47,7 +47,10 @@ class TilesPainter(BoardPainter):
             shape
             for laid in data
             for shape in self._card(
-                self.plan, self.cell_at(laid["at"]), laid["tile"] + laid["turn"], laid["edges"]
+                self.plan,
+                self.cell_at(laid["at"]),
+                _face(laid["tile"], laid["turn"]),
+                laid["edges"],
             )
         ]
 
@@ -86,12 +89,17 @@ class TilesPainter(BoardPainter):
 
     def _badge(self, name: str, centre: Point) -> list[Shape]:
         """A disc, stretched for a long name."""
-        text = Text(name, centre, 15, face="bold").within(0.42 * self.unit)
+        text = Text(name, centre, 15, face="bold").within(self.unit - 66)
         reach = max(0, text.length / 2 - 12)
         if not reach:
             return [Disc(centre, 17, INK), Disc(centre, 16, PAPER), text]
         spine = [(centre - reach - 4, centre + reach + 4)]
         return [Lines(spine, INK, 26), Lines(spine, PAPER, 24), text]
+
+
+def _face(name: str, turn: str) -> str:
+    """As in "2d", but not run together with a name that is a word."""
+    return name + " " * (len(name) > 1 and name[-1].isalpha()) + turn
 
 
 def _kin(match: Match) -> dict[str, str]:
