@@ -52,7 +52,10 @@ def import_specs(
 
 
 def convert(name: str, data: bytes, format: str | None, limits: Limits) -> list[Imported]:
-    source = decode(name, _unpacked(name, data, limits))
+    data = _unpacked(name, data, limits)
+    if data.startswith(b"<?xml"):  # old BurrTools wrote its comments in the system's encoding
+        data = data.decode(errors="replace").encode()
+    source = decode(name, data)
     limits.enforce("values", source.text.count("\n"), Position(source))
     chosen, options = _requested(format) if format is not None else (_detected(source), {})
     drafts = list(FORMATS[chosen].read(source, options, limits))

@@ -52,10 +52,15 @@ class Line(NamedTuple):
         return int(word)
 
 
+def every_line(source: Source, comment: str | None = "#") -> Iterator[Line]:
+    """Each without its comment."""
+    for number, text in enumerate(source.lines):
+        yield Line(source, number, text.partition(comment)[0] if comment else text)
+
+
 def lines_of(source: Source, comment: str | None = "#") -> list[Line]:
-    """The lines that are not blank once their comments are gone."""
-    texts = (text.partition(comment)[0] if comment else text for text in source.lines)
-    return [Line(source, number, text) for number, text in enumerate(texts) if text.strip()]
+    """Those that are not blank."""
+    return [line for line in every_line(source, comment) if line.text.strip()]
 
 
 def rows_of(source: Source) -> list[Line]:

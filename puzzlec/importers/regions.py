@@ -62,9 +62,14 @@ def _picture(lines: list[Line]) -> Block:
 
 def resembles(source: Source) -> bool:
     grids = [[_labels(line) for line in lines] for lines in _grids(source)]
-    return bool(grids) and all(
-        len(row) == len(grid) > 1 and "".join(row).isalnum() for grid in grids for row in grid
-    )
+    return bool(grids) and all(map(_is_map, grids))
+
+
+def _is_map(grid: list[list[str]]) -> bool:
+    """Square, with no more labels than one typing error would give."""
+    labels = {label for row in grid for label in row}
+    square = all(len(row) == len(grid) > 1 for row in grid)
+    return square and len(labels) <= len(grid) + 1 and "".join(labels).isalnum()
 
 
 FORMAT = Format(

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from puzzlec.compiler.errors import Source, plural, quoted
 from puzzlec.compiler.limits import Limits
 from puzzlec.importers.draft import Block, Draft
-from puzzlec.importers.reader import Format, Line, lines_of
+from puzzlec.importers.reader import Format, Line, every_line
 
 SIDE = 9
 _CELLS = SIDE * SIDE
@@ -36,7 +36,7 @@ def read(source: Source, options: Mapping[str, str], limits: Limits) -> Iterator
 
 def _marked(source: Source) -> Iterator[tuple[Line, str]]:
     """The lines that hold cells, each with its marks."""
-    lines = [(line, _spreadsheet_row(line)) for line in lines_of(source)]
+    lines = [(line, _spreadsheet_row(line)) for line in every_line(source)]
     # A row of empty cells is part of a grid only if that is how the file writes open cells.
     empty_is_open = any(cells and any(cells) and not all(cells) for _, cells in lines)
     for line, cells in lines:

@@ -18,7 +18,7 @@ def read(source: Source, options: Mapping[str, str], limits: Limits) -> Iterator
     for index, line in enumerate(lines):
         if not (found := re.fullmatch(r"([0-9]{4})(@?)", "".join(line.entries()))):
             raise line.fault('a tile is four digits, leading zeros too, then "@" if it is fixed')
-        north, west, east, south = found[1]
+        north, west, east, south = list(found[1])
         tiles[str(index + 1)] = f"{north} {east} {south} {west}"
         if found[2]:
             given.append({"at": list(divmod(index, side)), "tile": index + 1})

@@ -1,0 +1,33 @@
+"""The plug-ins under examples/, found through the entry points of their installed wheel."""
+
+import json
+import sys
+
+import pytest
+from installing import ROOT, install, succeed
+
+BOTH = ["--backend", "backtrack:engine=plain", "--backend", "asp"]
+
+
+@pytest.fixture(scope="module")
+def puzzlec(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("plugins")
+    site = install(ROOT / "examples", folder)
+
+    def run(*arguments):
+        return succeed([sys.executable, "-m", "puzzlec", *arguments], folder, PYTHONPATH=site)
+
+    return run
+
+
+def test_the_kind_and_the_backend_pass_check(puzzlec, tmp_path):
+    (spec := tmp_path / "ring.yaml").write_text(puzzlec("new", "colouring"))
+    report = json.loads(puzzlec("check", spec, "queens-8", *BOTH, "--format", "json"))
+    assert report["agree"]
+    assert [result["count"] for result in report["results"]] == [2**4 + 2, 92]
+
+
+def test_they_pass_fuzzing_with_every_other_kind(puzzlec):
+    report = json.loads(puzzlec("check", "--fuzz", "48", *BOTH, "--format", "json"))
+    assert report["agree"] and not report["unfinished"]
+    assert report["kinds"]["colouring"] >= 5 and report["kinds"]["maze"] >= 5
