@@ -1,17 +1,18 @@
 """The two questions that every explanation is built from."""
 
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 from puzzlec.compiler.model import Model
 from puzzlec.solvers import tasks
-from puzzlec.solvers.backend import Backend
-from puzzlec.solvers.run import Run
+from puzzlec.solvers.backend import Backend, backend_from
+from puzzlec.solvers.run import Run, Stopped
 from puzzlec.solvers.threads import merged
 
 #: Options, by their numbers in the lowering.
 Options = frozenset[int]
+_FIRST_TURN = 0.5  # seconds
 
 
 class Oracle(NamedTuple):
@@ -36,4 +37,17 @@ class Oracle(NamedTuple):
         return found
 
     def refutes(self, model: Model) -> bool:
-        return not self.solutions(model, 1)
+        """Whether a model with waived demands has no solution.
+
+        Backtracking can thrash among the freedoms that waiving leaves, where a SAT solver learns
+        at once, and SAT is slow on tight packings. So the default takes turns with both.
+        """
+        if self.backend.name != "auto":
+            return not self.solutions(model, 1)
+        seconds = _FIRST_TURN
+        while True:
+            for backend in (backend_from("sat"), self.backend):
+                self.run.check()
+                with suppress(Stopped):
+                    return not Oracle(backend, self.run.child(seconds)).solutions(model, 1)
+            seconds *= 2

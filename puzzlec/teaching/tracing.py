@@ -26,6 +26,7 @@ from puzzlec.teaching.words import Words
 
 Order = Literal["textbook", "fewest"]
 MOST_STEPS = 20_000
+_MOST_ITEMS = 20_000  # the engine keeps a copy of every item's count at every depth
 _DEEPEST = 12  # levels of indentation
 _POSITION_COLUMN = 44
 
@@ -166,6 +167,11 @@ class Trace:
         self._every, self._verbose, self._most = every, verbose, steps
         self._job = Job(puzzle._kind, timeout=timeout)
         self._words = words_for(puzzle._kind)
+        if (items := self._words.model.n_items) > _MOST_ITEMS:
+            raise UsageError(
+                f"this puzzle has {items:,} items, and a trace takes at most {_MOST_ITEMS:,}; "
+                "try a smaller board"
+            )
         #: How the latest run ended: "complete", "solution" (the first) or "limit" (of steps).
         self.status = "not run"
         self._events: Counter[str] = Counter()

@@ -220,6 +220,13 @@ def test_conflicts_in_the_puzzles_words(cli, spec, words):
     assert status == 0 and out.startswith("There is no solution.") and words in out
 
 
+def test_a_mistyped_digit_in_a_hard_sudoku():
+    board = "82.........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4.."
+    puzzle = puzzlec.from_dict({"kind": "latin", "boxes": "3x3", "board": board})
+    explanation = puzzlec.explain(puzzle, timeout=None)
+    assert "the given 2 at (0,1)" in explanation.conflict and "any fewer can" in str(explanation)
+
+
 def test_a_given_on_an_optional_cell_takes_its_demand_along():
     given = [{"piece": "a", "covers": [[0, 0]]}]
     explanation = explained(kind="packing", board="1x2", gaps=True, pieces={"a": "#"}, given=given)

@@ -141,6 +141,11 @@ def test_bad_usage(cli, flags):
     assert cli("trace", "queens-4", *flags).status == 2
 
 
+def test_a_huge_board_is_refused(cli):
+    status, _, err = cli("trace", "-", stdin="{kind: maze, board: 100, loop: true}")
+    assert status == 2 and "smaller board" in err
+
+
 def test_a_timeout_writes_no_page(cli, tmp_path):
     status, _, err = cli("trace", "queens-8", "--timeout", 1e-9, "--html", tmp_path / "page.html")
     assert status == 3 and "out of time" in err
