@@ -1,8 +1,8 @@
 """Random puzzles from a seed.
 
 A family draws a solution first and then hides it, so every puzzle has one. To be unique, it
-draws again until the solver finds no second solution. Only the solver's yes or no steers a
-draw, never which solution it met first, so a seed gives the same puzzle with any engine.
+draws again until the solver finds no second solution. A draw never depends on the order in
+which the solver met solutions, so a seed gives the same puzzle with any engine.
 """
 
 from collections.abc import Callable
@@ -57,7 +57,7 @@ def generate(
     draw = Draw(Random(seed), str(chosen.size if size is None else size), numbers, unique, referee)
     for _ in range(_MOST_DRAWS):
         keys = chosen.make(draw)
-        if not unique or referee.is_publishable(keys):
+        if not unique or len(referee.solutions(keys, limit=2, distinct=True)) == 1:
             return _heading(family, draw, seed) + keys + "expect: {distinct: 1}\n" * unique
     raise UsageError(f"none of {_MOST_DRAWS:,} draws had just one solution; {chosen.rarer}")
 

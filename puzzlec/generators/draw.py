@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from random import Random
 
 from puzzlec.compiler.errors import UsageError, quoted
+from puzzlec.compiler.kind import Data
 from puzzlec.job import Unfinished
-from puzzlec.puzzle import Puzzle, loads
+from puzzlec.puzzle import loads
 
 
 class NoneFound(Unfinished):
@@ -19,25 +20,19 @@ class NoneFound(Unfinished):
 
 
 class Referee:
-    """Answers yes or no about drafts, all within one allowance of time."""
+    """Solves drafts, all within one allowance of time."""
 
     def __init__(self, timeout: float | None) -> None:
         if timeout is not None and not timeout > 0:
             raise UsageError("the timeout must be a positive number of seconds")
         self._deadline = time.monotonic() + (timeout or float("inf"))
 
-    def is_solvable(self, spec: str) -> bool:
-        return self._solutions(loads(spec), 1, distinct=False) == 1
-
-    def is_publishable(self, spec: str) -> bool:
-        """It has one solution up to symmetry, no two cards alike and no label that fits none."""
-        puzzle = loads(spec)
-        return not puzzle.notes() and self._solutions(puzzle, 2, distinct=True) == 1
-
-    def _solutions(self, puzzle: Puzzle, most: int, *, distinct: bool) -> int:
-        left = max(self._deadline - time.monotonic(), 1e-9)
+    def solutions(self, spec: str, limit: int | None = None, distinct: bool = False) -> list[Data]:
+        if (left := self._deadline - time.monotonic()) <= 0:
+            raise NoneFound("timeout", 0)
         try:
-            return len(list(puzzle.solutions(distinct=distinct, limit=most, timeout=left, jobs=1)))
+            found = loads(spec).solutions(distinct=distinct, limit=limit, timeout=left, jobs=1)
+            return [solution.data for solution in found]
         except Unfinished as error:
             raise (NoneFound("timeout", 0) if error.status == "timeout" else error) from None
 

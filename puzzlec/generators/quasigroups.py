@@ -29,7 +29,7 @@ def latin_square(random: Random, side: int) -> list[list[int]]:
     def a_one(line: list[int]) -> int:
         return random.choice([place for place, value in enumerate(line) if value == 1])
 
-    for _ in range(4 * side * side):
+    for _ in range(100 + side * side):  # each is about `side` steps, to the next true square
         r, c, s = (random.randrange(side) for _ in range(3))
         while cube[r][c][s] != 1:
             r2 = a_one([plane[c][s] for plane in cube])

@@ -54,41 +54,74 @@ def regions(draw: Draw) -> str:
     """One queen in each row, column and region, and no two touch, even at a corner.
 
     Each region starts as its queen's cell and grows a cell at a time. For a unique puzzle, a
-    cell joins only if no solution could then put the region's queen on it.
+    cell joins only if no solution could then put the region's queen on it. Where no region can
+    take a cell, one takes it anyway, and each solution that this lets in loses one of its cells.
     """
-    side = draw.side(4, len(ascii_uppercase))
-    while len(grown := _grown(draw, side)) < side * side:
+    side = draw.side(4, 16)
+    while (grown := _attempt(draw, side)) is None:
         pass
     order = list(dict.fromkeys(grown[cell] for cell in sorted(grown)))  # so names betray nothing
     return _spec(side, {cell: order.index(region) for cell, region in grown.items()})
 
 
-def _grown(draw: Draw, side: int) -> Regions:
-    """The regions when they can grow no further."""
+def _attempt(draw: Draw, side: int) -> Regions | None:
     columns = draw.shuffled(side)
     while any(abs(upper - lower) == 1 for upper, lower in pairwise(columns)):
         columns = draw.shuffled(side)
-    grown = {(row, column): row for row, column in enumerate(columns)}
+    queens = list(enumerate(columns))
+    grown = {queen: queen[0] for queen in queens}
+    for _ in range(2 * side):  # some layouts only ever trade one cell for another
+        if len(grown := _grown(draw, side, grown)) == side * side:
+            return grown
+        grown = _forced(draw, queens, grown)
+    return None
+
+
+def _grown(draw: Draw, side: int, grown: Regions) -> Regions:
+    """The regions when they can grow no further."""
     refused: set[tuple[Cell, int]] = set()
     while moves := sorted(_frontier(side, grown) - refused):
         sizes = Counter(grown.values())
         # Small regions go first: one that stayed a single cell would give its queen away.
         ((cell, region),) = draw.random.choices(moves, [1 / sizes[r] ** 3 for _, r in moves])
-        if draw.unique and draw.referee.is_solvable(_spec(side, grown | {cell: region}, cell)):
+        larger = grown | {cell: region}
+        if draw.unique and draw.referee.solutions(_spec(side, larger, cell), limit=1):
             refused.add((cell, region))
         else:
-            grown[cell] = region
+            grown = larger
     return grown
 
 
+def _forced(draw: Draw, queens: list[Cell], grown: Regions) -> Regions:
+    cell, region = draw.random.choice(sorted(_frontier(len(queens), grown)))
+    grown = grown | {cell: region}
+    rivals = draw.referee.solutions(_spec(len(queens), grown, cell))
+    for rival in sorted([tuple(piece["at"]) for piece in solution] for solution in rivals):
+        if all(place in grown for place in rival):
+            cuts = [_without(c, queens, grown) for c in rival if c != cell and c not in queens]
+            (grown,) = draw.random.choices(cuts, [1 / (len(grown) - len(c)) ** 2 for c in cuts])
+    return grown
+
+
+def _without(cell: Cell, queens: list[Cell], grown: Regions) -> Regions:
+    """Without a cell, and without those that only it joined to their queen."""
+    kept: Regions = {}
+    reached = list(queens)
+    for here in reached:
+        if here not in kept and here != cell:
+            kept[here] = grown[here]
+            reached += [near for near in _beside(here) if grown.get(near) == grown[here]]
+    return kept
+
+
 def _frontier(side: int, grown: Regions) -> set[tuple[Cell, int]]:
-    return {
-        ((row, column), grown[near])
-        for row, column in product(range(side), repeat=2)
-        if (row, column) not in grown
-        for near in ((row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1))
-        if near in grown
-    }
+    free = (cell for cell in product(range(side), range(side)) if cell not in grown)
+    return {(cell, grown[near]) for cell in free for near in _beside(cell) if near in grown}
+
+
+def _beside(cell: Cell) -> list[Cell]:
+    row, column = cell
+    return [(row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1)]
 
 
 def _spec(side: int, grown: Regions, given: Cell | None = None) -> str:

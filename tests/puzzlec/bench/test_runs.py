@@ -1,0 +1,126 @@
+"""Real studies, with a process for each run."""
+
+import csv
+import json
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+from misbehaving import Misbehaving
+
+import puzzlec
+from puzzlec.bench import report
+from puzzlec.bench.process import measure
+from puzzlec.bench.records import Conditions
+from puzzlec.bench.study import Trial
+
+SIX = "kind: queens\nboard: 6"
+
+
+@pytest.fixture(autouse=True)
+def no_figures(monkeypatch):
+    monkeypatch.setattr(report, "can_draw", lambda: False)
+
+
+def rows_of(folder):
+    with (folder / "runs.csv").open(newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def test_a_study_from_the_command_line(cli, tmp_path):
+    status, out, err = cli(
+        "bench", "queens-8", "--backend", "sat:amo=ladder", "--backend", "csp", "--out", tmp_path
+    )
+    assert status == 0
+    assert "PAR-2" in out
+    assert "puzzlec[plot]" in err
+    sat, csp = rows_of(tmp_path)
+    assert (sat["status"], sat["count"], csp["count"]) == ("complete", "92", "92")
+    assert (sat["expected"], sat["counters.model options"]) == ("92", "64")
+    assert int(sat["counters.CNF clauses"]) > 0
+    assert 10**7 < int(sat["peak_memory"]) < 10**9
+    stages = [float(sat[f"cpu_{s}"]) for s in ("lowering", "passes", "encoding", "solving")]
+    assert min(stages[:3]) > 0
+    assert sum(stages) == pytest.approx(float(sat["cpu_total"]), abs=1e-3)
+    assert json.loads((tmp_path / "runs.json").read_text())["runs"][1]["count"] == 92
+
+
+@pytest.mark.parametrize(
+    ("how", "conditions", "status", "message"),
+    [
+        ("crash", {}, "crash", "Segmentation fault"),
+        ("fail", {}, "crash", "ValueError: <script>no good"),
+        ("swell", {"memory": 200 << 20}, "memory", ""),
+        ("spin", {"timeout": 0.1}, "timeout", ""),
+        ("stick", {"timeout": 0.1}, "timeout", "killed"),
+        ("lie", {"task": "first", "passes": False}, "wrong", "attack"),
+    ],
+)
+def test_a_bad_end_is_a_row_and_never_a_count(how, conditions, status, message):
+    trial = Trial(
+        ("six", how, 1), puzzlec.loads(SIX), Misbehaving(how=how), Conditions(**conditions)
+    )
+    row = measure(trial)
+    assert (row.status, row.count, row.solved) == (status, None, False)
+    assert message in row.message
+    assert bool(message) == bool(row.message)
+
+
+def test_a_lost_solution_is_flagged_first_and_exits_1(cli, tmp_path):
+    backends = ["csp", Misbehaving(how="lose")]
+    results = puzzlec.benchmark(puzzlec.loads(SIX), tmp_path, backends=backends, passes=False)
+    assert results.disagreements == ["<text>: csp found 4; bad:how=lose found 3"]
+    status, out, _ = cli("bench", "--report", tmp_path)
+    assert status == 1
+    assert out.startswith("DISAGREEMENT")
+    page = (tmp_path / "report.html").read_text()
+    assert page.index("DISAGREEMENT") < page.index("<table>")
+    assert "off for every backend" in page
+
+
+@pytest.mark.parametrize(
+    ("asked", "expected"),
+    [
+        ({"task": "first"}, ("limit", None, 1)),
+        ({"task": "all", "distinct": True}, ("complete", 12, 12)),
+    ],
+)
+def test_tasks(tmp_path, asked, expected):
+    results = puzzlec.benchmark("queens-8", tmp_path, backends="csp", **asked)
+    (run,) = results.runs
+    assert (run["status"], run["count"], run["found"]) == expected
+    assert (run["expected"], results.disagreements) == (expected[2], [])
+
+
+@pytest.mark.parametrize("kill", [signal.SIGKILL, signal.SIGINT])
+def test_a_killed_study_resumes_with_each_row_once(cli, tmp_path, kill):
+    arguments = ["bench", "queens-4", "--set", "board=4..6", "--backend", "csp", "--out", tmp_path]
+    journal = tmp_path / "runs.jsonl"
+    with subprocess.Popen(
+        [sys.executable, "-m", "puzzlec", *arguments],
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as study:
+        while study.poll() is None and not (journal.exists() and b"\n" in journal.read_bytes()):
+            time.sleep(0.01)
+        study.send_signal(kill)
+    assert study.returncode == (130 if kill == signal.SIGINT else -kill)
+    before = journal.read_bytes()
+    assert 0 < before.count(b"\n") < 3
+    journal.write_bytes(before + b'{"status": "compl')
+    assert cli(*arguments).status == 0
+    assert journal.read_bytes().startswith(before)
+    found = [(row["parameters.board"], row["count"]) for row in rows_of(tmp_path)]
+    assert found == [("4", "2"), ("5", "10"), ("6", "4")]
+
+
+def test_on_a_cluster(tmp_path):
+    distributed = pytest.importorskip("distributed")
+    with distributed.Client(
+        processes=False, n_workers=1, dashboard_address="127.0.0.1:0"
+    ) as client:
+        results = puzzlec.benchmark(
+            "queens-4", tmp_path, backends=["csp"], sweep={"board": range(5, 7)}, cluster=client
+        )
+    assert [run["count"] for run in results.runs] == [10, 4]

@@ -1,0 +1,90 @@
+from collections import Counter
+from random import Random
+
+import pytest
+
+import puzzlec
+from puzzlec.generators import FAMILIES
+from puzzlec.generators.quasigroups import latin_square
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_a_seed_gives_one_puzzle_and_it_has_a_solution(family):
+    size = {"framed": "3x4", "cards": "2x3"}.get(family, 6)
+    specs = [puzzlec.generate(family, size=size, seed=seed) for seed in (0, 1, 2, 0)]
+    assert specs[0] == specs[3]
+    assert len({spec.partition("kind:")[2] for spec in specs}) == 3
+    for spec in specs[:3]:
+        assert puzzlec.loads(spec).solve().fault() is None
+
+
+@pytest.mark.parametrize(
+    ("family", "size"), [("framed", 3), ("cards", 3), ("queens", 8), ("quasigroup", 5)]
+)
+def test_unique_means_one_solution_for_another_backend_too(family, size):
+    puzzle = puzzlec.loads(puzzlec.generate(family, size=size, seed=1, unique=True))
+    assert puzzle.count("sat", distinct=True) == puzzle.expect["distinct"] == 1
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_unique_regions_are_connected_and_fill_the_board(seed):
+    spec = puzzlec.generate("regions", size=6, seed=seed, unique=True)
+    assert puzzlec.loads(spec).count("sat") == 1
+    rows = spec.partition("regions: |\n")[2].split()[:6]
+    cells = {(r, c): name for r, row in enumerate(rows) for c, name in enumerate(row)}
+    names = []
+    while cells:
+        start, name = cells.popitem()
+        names.append(name)
+        for r, c in (reached := [start]):
+            near = (r + 1, c), (r - 1, c), (r, c + 1), (r, c - 1)
+            reached += [cell for cell in near if cells.get(cell) == name and cells.pop(cell)]
+    assert sorted(names) == list("ABCDEF")
+
+
+def test_the_numbers_are_kept():
+    assert puzzlec.generate("queens", size=20, given=7).partition("kind:")[2].count("Q") == 7
+    assert puzzlec.generate("quasigroup", size=12, holes=50).count(".") == 50
+    spec = puzzlec.generate("framed", size=5, colours=3, frame_colours=2)
+    tiles = [line.split()[1:] for line in spec.partition("tiles:\n")[2].splitlines()]
+    shown = Counter(label for tile in tiles for label in tile)
+    assert shown == {"0": 20, "1": 16, "2": 16, "3": 16, "4": 16, "5": 16}
+
+
+def test_latin_squares_are_near_uniform():
+    """A quarter of the 576 squares of order 4 have 12 intercalates; the cyclic one has 4."""
+    random, pairs = Random(0), [(a, b) for a in range(4) for b in range(a)]
+    squares = [latin_square(random, 4) for _ in range(200)]
+    intercalates = Counter(
+        sum(s[a][c] == s[b][d] and s[a][d] == s[b][c] for a, b in pairs for c, d in pairs)
+        for s in squares
+    )
+    assert intercalates.keys() == {4, 12}
+    assert 30 < intercalates[12] < 70
+
+
+def test_a_spec_names_the_command_that_makes_it(cli, tmp_path):
+    assert cli("generate", "framed", "--seed", 3, "--count", 2, "--out", tmp_path).status == 0
+    _, second = sorted(tmp_path.iterdir())
+    assert second.name == "framed-size5-colours5-frame-colours2-seed4.yaml"
+    assert cli(*puzzlec.load(second).source.split()[1:]).out == second.read_text()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "words"),
+    [
+        ("card", 2, 'did you mean "cards"'),
+        ("cards --holes 3", 2, "it takes size, colours and seed"),
+        ("cards --size big", 2, "write 8"),
+        ("cards --count 3", 2, "--out"),
+        ("cards --seed -1", 2, "0 or more"),
+        ("queens --size 3", 2, "from 4 to"),
+        ("queens --size 4x5", 2, "square"),
+        ("quasigroup --size 3 --holes 10", 2, "from 0 to 9"),
+        ("framed --size 8 --colours 2 --unique --timeout 0.05", 3, "in time"),
+    ],
+)
+def test_refusals(cli, arguments, status, words):
+    outcome = cli("generate", *arguments.split())
+    assert (outcome.status, outcome.out) == (status, "")
+    assert words in outcome.err
