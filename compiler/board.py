@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puzzlec.compiler.arrays import Ints
-from puzzlec.compiler.grids import SQUARE, Grid, Motion, axes_name
+from puzzlec.compiler.grids import SQUARE, TRIANGLE, Grid, Motion, axes_name
 
 FREE, WALL = ".", "#"
 _MOST_SWEPT = 10_000  # cells; on a larger board no search could try several orders
@@ -110,10 +110,16 @@ class Board:
             moved = motion(self.centres)
             down, right = (moved - moved.min(axis=0)).T
             yield f"diagonals ({motion.name})", _sorted(down + right, down)
+            ring = np.minimum(np.minimum(down, down.max() - down), np.minimum(right, right.max() - right))
+            outward = (down == ring) | (right == right.max() - ring)
+            yield f"spiral ({motion.name})", _sorted(ring, ~outward, np.where(outward, 1, -1) * (down + right))
             yield f"squares ({motion.name})", _sorted(np.maximum(down, right), down + right, down)
 
     def text(self, marks: Sequence[str], wall: str = WALL) -> str:
         """The board with one word on each cell. A solid's layers stand side by side."""
+        if self.grid is TRIANGLE:
+            points_up = self.grid.sides(self.centres)[:, 0].tolist()
+            marks = ["v^"[up] + mark for up, mark in zip(points_up, marks, strict=True)]
         size = max(map(width, marks))
         flat = self.grid.name in ("square", "cubic")
         words = np.full(self.picture.shape, wall if flat else "", object)

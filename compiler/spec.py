@@ -45,7 +45,11 @@ def read_spec(source: Source, settings: Iterable[str], limits: Limits) -> Kind[A
     if (name := root.get("kind")) is None:
         raise fault(root, f'the spec needs the key "kind": {listed(kind_names(), "or")}')
     kind = kind_named(read(name, str, '"kind"'))
-    return kind(read(root, kind.Keys), limits)
+    try:
+        keys = read(root, kind.Keys)
+    except RecursionError:  # only after the limit on nesting was raised
+        raise fault(root, "this is nested too deeply for Python; flatten it") from None
+    return kind(keys, limits)
 
 
 def _without_expect(root: Node) -> Node:

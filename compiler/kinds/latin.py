@@ -194,7 +194,7 @@ def _is_picture(drawing: Drawing) -> bool:
 def _marks(row: Row, side: int) -> list[Mark]:
     words = row.words()
     # "10 1 2 ..." with a number missing must not pass for the marks 1, 0, 1, 2.
-    if len(words) == side or (side > 9 and len({len(word) for word, _ in words}) > 1):
+    if len(words) == side > 1 or (side > 9 and len({len(word) for word, _ in words}) > 1):
         return words
     return [(mark, row.position(n)) for n, mark in enumerate(row.text) if mark != " "]
 

@@ -16,6 +16,7 @@ from puzzlec.compiler.limits import Limits
 from puzzlec.compiler.reading.source import clean
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_PARSER_DEPTH = 1000
 
 
 @dataclass(slots=True)
@@ -44,7 +45,10 @@ def parse(source: Source, limits: Limits) -> Node | None:
     try:
         return _compose(source, limits)
     except yaml.MarkedYAMLError as error:
-        raise _explained(error, source) from None
+        explained = _explained(error, source)
+        if "nesting" in str(error.problem):  # the parser looks ahead, and met its own limit first
+            limits.enforce("nesting", _PARSER_DEPTH, explained.position)
+        raise explained from None
     except (yaml.YAMLError, ValueError, OverflowError) as error:
         raise SpecError(f"this is not YAML: {error}", Position(source)) from None
 

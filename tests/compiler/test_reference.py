@@ -1,0 +1,34 @@
+"""docs/language.md says what the code does."""
+
+import re
+from dataclasses import asdict
+from pathlib import Path
+
+import pytest
+
+import puzzlec
+from puzzlec.compiler.kinds.piece_sets import SETS
+from puzzlec.compiler.spec import kind_named, kind_names
+
+PAGE = (Path(__file__).parents[2] / "docs/language.md").read_text(encoding="utf-8")
+EXAMPLES = re.findall(r"(?s)```yaml\n(.*?)```", PAGE)
+
+
+@pytest.mark.parametrize("spec", EXAMPLES, ids=lambda spec: spec.split()[1])
+def test_example_has_its_counts(spec):
+    puzzle = puzzlec.loads(spec)
+    assert {"solutions": puzzle.count(), "distinct": puzzle.count(distinct=True)} == puzzle.expect
+
+
+@pytest.mark.parametrize("kind", kind_names())
+def test_every_key_is_described(kind):
+    assert any(spec.startswith(f"kind: {kind}\n") for spec in EXAMPLES)
+    for key in kind_named(kind).Keys.__struct_fields__:
+        assert re.search(f"`{key}[`:]", PAGE), key
+
+
+def test_every_set_and_limit_is_stated():
+    for name in SETS:
+        assert f"`{name}`" in PAGE
+    for name, limit in asdict(puzzlec.Limits()).items():
+        assert f"| `{name}` | {limit:,} |" in PAGE
