@@ -11,8 +11,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import count
 from math import dist
 
-from PIL.ImageColor import colormap, getrgb
-
 #: As CSS writes it: "#rrggbb".
 Colour = str
 
@@ -43,7 +41,7 @@ _ALIKE = 60  # the distance in RGB under which two colours might be confused
 
 
 def channels(colour: Colour) -> tuple[int, ...]:
-    return getrgb(colour)[:3]
+    return tuple(bytes.fromhex(colour[1:]))
 
 
 def mixed(colour: Colour, other: Colour, share: float) -> Colour:
@@ -61,12 +59,14 @@ def ink_on(colour: Colour) -> Colour:
 def named(label: str) -> Colour | None:
     """The colour that "red", "Light Blue", "#f80" or "red-head" names."""
     text = label.casefold()
-    if re.fullmatch(r"#([0-9a-f]{3}){1,2}", text):
-        return "#" + bytes(channels(text)).hex()
+    if len(text) < 3:  # spares the import
+        return None
+    from PIL.ImageColor import colormap, getrgb
+
     words = re.findall(r"[^\W\d_]+", text)
-    for word in ("".join(words), *words):
-        if word in colormap:
-            return _SOFTENED.get(word) or "#" + bytes(channels(word)).hex()
+    for word in (text, "".join(words), *words):
+        if word in colormap or re.fullmatch(r"#([0-9a-f]{3}){1,2}", word):
+            return _SOFTENED.get(word) or "#" + bytes(getrgb(word)).hex()
     return None
 
 

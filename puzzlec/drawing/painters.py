@@ -1,39 +1,17 @@
 """The painter for each kind. A kind from another package is drawn as its text."""
 
-from collections.abc import Callable
-from typing import Any
+from importlib import import_module
 
 from puzzlec.compiler.kind import Data, Lowering
-from puzzlec.compiler.kinds.cover import Cover
-from puzzlec.compiler.kinds.latin import Latin
-from puzzlec.compiler.kinds.maze import Maze
-from puzzlec.compiler.kinds.packing import Packing
-from puzzlec.compiler.kinds.permutation import Permutation
-from puzzlec.compiler.kinds.queens import Queens
-from puzzlec.compiler.kinds.tiles import Tiles
-from puzzlec.drawing.cover import CoverPainter
-from puzzlec.drawing.latin import LatinPainter
-from puzzlec.drawing.maze import MazePainter
-from puzzlec.drawing.packing import PackingPainter
 from puzzlec.drawing.painter import Painter
-from puzzlec.drawing.permutation import PermutationPainter
-from puzzlec.drawing.queens import QueensPainter
 from puzzlec.drawing.scene import Picture, Shape, Text, column, written
-from puzzlec.drawing.tiles import TilesPainter
 from puzzlec.puzzle import Puzzle
 
 #: The most cells in one file or page.
 MOST_CELLS = 50_000
 
-_PAINTERS: dict[type, Callable[[Any], Painter]] = {
-    Cover: CoverPainter,
-    Latin: LatinPainter,
-    Maze: MazePainter,
-    Packing: PackingPainter,
-    Permutation: PermutationPainter,
-    Queens: QueensPainter,
-    Tiles: TilesPainter,
-}
+#: The kind `Maze`, in `kinds.maze`, has the painter `MazePainter`, in `drawing.maze`.
+_PAINTED = ("cover", "latin", "maze", "packing", "permutation", "queens", "tiles")
 
 
 class TextPainter(Painter):
@@ -60,6 +38,11 @@ def _typed(text: str) -> Picture:
 
 
 def painter_of(puzzle: Puzzle) -> Painter:
-    # By exact type: a subclass may give its solutions another form.
-    make = _PAINTERS.get(type(puzzle._kind))
-    return make(puzzle._kind) if make else TextPainter(puzzle)
+    """Only the one that is needed is imported, since `solve` waits for it at a terminal."""
+    kind = type(puzzle._kind)  # exactly: a subclass may give its solutions another form
+    name = kind.__module__.removeprefix("puzzlec.compiler.kinds.")
+    if name == kind.__module__ or name not in _PAINTED:
+        return TextPainter(puzzle)
+    module = import_module(f"puzzlec.drawing.{name}")
+    painter: Painter = getattr(module, f"{kind.__name__}Painter")(puzzle._kind)
+    return painter

@@ -1,9 +1,10 @@
 """A solution's text in the colours of its picture. Only colour is added, never a character."""
 
+import os
 from collections.abc import Callable
 from functools import cache
 
-from rich.console import COLOR_SYSTEMS, Console
+from rich.color import ColorSystem
 from rich.style import Style
 
 from puzzlec.compiler.kind import Data
@@ -12,9 +13,21 @@ from puzzlec.drawing.painters import MOST_CELLS, painter_of
 from puzzlec.puzzle import Puzzle
 
 
+def _colour_system() -> ColorSystem | None:
+    """A rich Console could say, but importing it would take longer than most puzzles do."""
+    term = os.environ.get("TERM", "")
+    if term == "dumb":
+        return None
+    if os.environ.get("COLORTERM") in ("truecolor", "24bit") or "WT_SESSION" in os.environ:
+        return ColorSystem.TRUECOLOR
+    if os.name == "nt" and not term:  # the old console shows escape codes as text
+        return None
+    return ColorSystem.EIGHT_BIT if "256" in term else ColorSystem.STANDARD
+
+
 def coloured(puzzle: Puzzle) -> Callable[[Data], str]:
     """Like `Kind.show`, in as many colours as standard output has."""
-    painter, system = painter_of(puzzle), Console().color_system
+    painter, system = painter_of(puzzle), _colour_system()
     if system is None or painter.cells > MOST_CELLS:
         return puzzle._kind.show
 
@@ -25,7 +38,7 @@ def coloured(puzzle: Puzzle) -> Callable[[Data], str]:
     def show(data: Data) -> str:
         text, parts, done = puzzle._kind.show(data), [], 0
         for start, end, colour in painter.highlights(data, text):
-            painted = style(colour).render(text[start:end], color_system=COLOR_SYSTEMS[system])
+            painted = style(colour).render(text[start:end], color_system=system)
             parts += [text[done:start], painted]
             done = end
         return "".join(parts) + text[done:]

@@ -21,7 +21,7 @@ ESCAPE = re.compile(r"\x1b\[[0-9;]*m")
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for name in ("NO_COLOR", "FORCE_COLOR", "TTY_COMPATIBLE"):
+    for name in ("NO_COLOR", "FORCE_COLOR", "COLORTERM", "WT_SESSION"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("TERM", "xterm-256color")
 
@@ -141,6 +141,17 @@ def test_each_piece_of_a_solid_has_one_colour_in_the_terminal(cli, terminal):
     painted = re.findall(r"\x1b\[([0-9;]+)m(.*?) ?\x1b\[0m", cli("solve", "-", stdin=spec).out)
     assert sorted(word for _, word in painted) == ["a", *["a b"] * 4, *["b"] * 3]
     assert len(set(painted)) == len(dict(painted)) == 3
+
+
+@pytest.mark.parametrize(
+    ("term", "colorterm", "code"),
+    [("xterm", "truecolor", ";48;2;"), ("xterm-256color", "", ";48;5;"), ("dumb", "", None)],
+)
+def test_colours_suit_the_terminal(cli, terminal, monkeypatch, term, colorterm, code):
+    monkeypatch.setenv("TERM", term)
+    monkeypatch.setenv("COLORTERM", colorterm)
+    out = cli("solve", "queens-4").out
+    assert code in out if code else "\x1b" not in out
 
 
 def test_json_is_never_coloured(cli, terminal):
