@@ -22,7 +22,7 @@ def _colour_system() -> ColorSystem | None:
         return ColorSystem.TRUECOLOR
     if os.name == "nt" and not term:  # the old console shows escape codes as text
         return None
-    return ColorSystem.EIGHT_BIT if "256" in term else ColorSystem.STANDARD
+    return ColorSystem.EIGHT_BIT  # whatever TERM says: of 16 colours, the nearest to green is grey
 
 
 def coloured(puzzle: Puzzle) -> Callable[[Data], str]:

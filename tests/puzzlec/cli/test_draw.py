@@ -145,7 +145,7 @@ def test_each_piece_of_a_solid_has_one_colour_in_the_terminal(cli, terminal):
 
 @pytest.mark.parametrize(
     ("term", "colorterm", "code"),
-    [("xterm", "truecolor", ";48;2;"), ("xterm-256color", "", ";48;5;"), ("dumb", "", None)],
+    [("xterm", "truecolor", ";48;2;"), ("xterm", "", ";48;5;"), ("dumb", "", None)],
 )
 def test_colours_suit_the_terminal(cli, terminal, monkeypatch, term, colorterm, code):
     monkeypatch.setenv("TERM", term)
