@@ -60,7 +60,9 @@ def split(model: Model, cube: Cube, decisions: Ints | None = None) -> list[Cube]
     if (part.supply < part.lo).any():
         return []
     order = model.decisions if decisions is None else decisions
-    undecided = order[part.supply[order] > part.lo[order]]
+    is_open = part.supply > part.lo
+    is_open[model.covers.take(np.array(cube.forced, np.int64)).column] = False
+    undecided = order[is_open[order]]
     if not len(undecided):
         return None
     item = int(undecided[0])
