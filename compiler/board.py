@@ -110,9 +110,14 @@ class Board:
             moved = motion(self.centres)
             down, right = (moved - moved.min(axis=0)).T
             yield f"diagonals ({motion.name})", _sorted(down + right, down)
-            ring = np.minimum(np.minimum(down, down.max() - down), np.minimum(right, right.max() - right))
+            ring = np.minimum(
+                np.minimum(down, down.max() - down), np.minimum(right, right.max() - right)
+            )
             outward = (down == ring) | (right == right.max() - ring)
-            yield f"spiral ({motion.name})", _sorted(ring, ~outward, np.where(outward, 1, -1) * (down + right))
+            yield (
+                f"spiral ({motion.name})",
+                _sorted(ring, ~outward, np.where(outward, 1, -1) * (down + right)),
+            )
             yield f"squares ({motion.name})", _sorted(np.maximum(down, right), down + right, down)
 
     def text(self, marks: Sequence[str], wall: str = WALL) -> str:

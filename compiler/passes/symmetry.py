@@ -72,6 +72,18 @@ def with_images(model: Model, cube: Cube, solution: Sequence[int]) -> Iterator[S
         yield model.symmetries[index].image[list(solution)].tolist()
 
 
+def mirrored(model: Model, cube: Cube) -> list[Cube]:
+    """The cubes that could stand in for one of `orbit_cubes`: itself, and its images."""
+    if not cube.images:
+        return [cube]
+    images = [tuple(sorted(s.image[list(cube.forced)].tolist())) for s in model.symmetries]
+    cubes = []
+    for forced in dict.fromkeys(images):
+        moved = [tuple(sorted(s.image[list(forced)].tolist())) for s in model.symmetries]
+        cubes.append(Cube(forced, (), tuple(map(moved.index, dict.fromkeys(moved)))[1:]))
+    return cubes
+
+
 def orbit_cubes(model: Model, item: int, most: int = 1 << 20) -> list[Cube] | None:
     """Cubes that hold all the solutions, with their images; None if that takes over `most` tries.
 

@@ -10,7 +10,7 @@ from itertools import permutations
 import numpy as np
 
 from puzzlec.compiler.arrays import Bools, Ints, totals
-from puzzlec.compiler.model import Family, Model
+from puzzlec.compiler.model import Family, Model, Sweep
 from puzzlec.compiler.passes.blocks import stranded_edges
 
 _ROUNDS = 25  # stopping early is sound, and keeps the pass linear
@@ -37,6 +37,16 @@ def tighten(model: Model) -> Model:
         empty = model.keeping(np.zeros(model.n_options, bool))
         return empty.requiring(["a contradiction"], np.zeros(0, np.int64))
     return _without_idle_items(model)
+
+
+def relaxed(model: Model, sweep: Sweep) -> Model:
+    """Without lower bounds that follow from the decisions: full cells have used every piece."""
+    lo, decided = model.lo.copy(), totals(sweep.items, model.n_items) > 0
+    for a, b, sizes in _equations(model):
+        most = np.minimum(model.hi, model.supply)[b]
+        if decided[a].all() and not decided[b].any() and lo[a].sum() >= most @ sizes:
+            lo[b] = np.where(most >= lo[b], 0, lo[b])
+    return replace(model, lo=lo)
 
 
 def _by_bounds(model: Model) -> tuple[Bools, Bools]:

@@ -1,10 +1,16 @@
-"""Our own search."""
+"""Our own search: several engines over the one model, and a planner that chooses among them.
+
+Start with `plain.py`, the textbook algorithm. `planner.py` says when each engine is used.
+"""
 
 from collections.abc import Iterator, Sequence
 
+from puzzlec.compiler.errors import UsageError
 from puzzlec.compiler.model import Model
-from puzzlec.solvers.backend import Backend, Setting
-from puzzlec.solvers.backtrack import plain
+from puzzlec.compiler.passes.cubes import Cube
+from puzzlec.compiler.passes.symmetry import with_images
+from puzzlec.solvers.backend import Backend, Plan, Setting
+from puzzlec.solvers.backtrack.planner import Pick, Planner
 from puzzlec.solvers.run import Run
 
 
@@ -12,7 +18,59 @@ class Backtrack(Backend):
     """Backtracking, in plain Python or in native code compiled for the puzzle."""
 
     name = "backtrack"
-    settings = {"engine": Setting("auto", "the search to use", ("auto", "plain"))}
+    settings = {
+        "engine": Setting(
+            "auto", "the search", ("auto", "plain", "table", "fewest", "merge", "queens")
+        ),
+        "vectors": Setting("auto", "the widest instructions to use", ("auto", "avx2", "none")),
+        "memory": Setting("2048", "megabytes for merged states"),
+    }
+
+    def __init__(self, **chosen: str) -> None:
+        super().__init__(**chosen)
+        if not (self["memory"].isdecimal() and len(self["memory"]) < 10):
+            raise UsageError(f"{self.name}:memory is a number of megabytes, such as 2048")
+
+    def planner(self, model: Model, run: Run, *, listing: bool) -> Planner:
+        return Planner(model, run, listing, self["vectors"], int(self["memory"]))
+
+    def plan(self, model: Model, run: Run, *, listing: bool) -> Plan:
+        with run.stats.stage("planning"):
+            pick = self.planner(model, run, listing=listing).pick(self["engine"])
+        run.stats.say(f"engine: {pick.engine}")
+        return EnginePlan(self, model, pick, run)
 
     def solutions(self, model: Model, run: Run) -> Iterator[Sequence[int]]:
-        return plain.solutions(model, run)
+        plan = Backtrack.plan(self, model, run, listing=True)
+        for cube in plan.cubes:
+            for solution in plan.solutions(cube, run):
+                yield from with_images(model, cube, solution)
+
+
+class EnginePlan(Plan):
+    def __init__(self, backend: Backend, model: Model, pick: Pick, run: Run) -> None:
+        super().__init__(backend, model, pick.cubes)
+        self.engine, self.seed = pick.engine, run.seed
+        self.divisible = self.engine.name != "merge"
+        if self.engine.name == "fewest":  # for a few solutions it restarts, and needs no help
+            self.threaded = run.wanted is None
+        else:
+            self.threaded = self.engine.name in ("table", "queens") and pick.seconds > 0.1
+
+    def solutions(self, cube: Cube, run: Run) -> Iterator[Sequence[int]]:
+        return self.engine.solutions(cube, run)
+
+    def count(self, cube: Cube, run: Run) -> Iterator[int]:
+        return self.engine.count(cube, run)
+
+    def split(self, cube: Cube) -> list[Cube] | None:
+        return self.engine.split(cube)
+
+    def effort(self, cubes: Sequence[Cube]) -> list[float]:
+        if not self.divisible:
+            return super().effort(cubes)
+        probes = max(1, min(self.engine.probes, 4000 // max(1, len(cubes))))
+        seeds = (self.seed + hash(cube.forced) % 2**31 for cube in cubes)
+        return [
+            1 + self.engine.estimate(c, probes, s).nodes for c, s in zip(cubes, seeds, strict=True)
+        ]

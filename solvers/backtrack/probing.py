@@ -1,9 +1,126 @@
-"""Estimates the size of a search without doing it."""
+"""Walks the top of a fixed-order search in numpy: to size it up, and to find a cube's roots.
+
+Knuth estimated a tree by one random path, multiplying the choices met on the way. We follow
+many paths at once and thin them at each level, which is as unbiased and far steadier.
+"""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
+from puzzlec.compiler.arrays import Bools, Ints
 from puzzlec.compiler.model import Model
 from puzzlec.compiler.passes.cubes import Cube
+from puzzlec.solvers.backtrack.layout import SKIP, Layout, Words
+from puzzlec.solvers.backtrack.pockets import Pockets
+
+Floats = NDArray[np.float64]
+
+
+class Roots(NamedTuple):
+    """The states of a cube at the first level that it says nothing about."""
+
+    level: int
+    states: Words
+    options: Ints  # for each state, its option or SKIP at each level before
+
+
+def allowed_moves(layout: Layout, cube: Cube) -> Bools:
+    allowed = np.ones(len(layout.level), bool)
+    for option in () if layout.jump else cube.forced:
+        moves = layout.levels[layout.owner[option]].moves
+        allowed[moves] &= layout.option[moves] == option
+    allowed[layout.move[list(cube.banned)]] = False
+    return allowed
+
+
+def start(layout: Layout, cube: Cube) -> Words:
+    """The state before the first level; none if the cube contradicts itself."""
+    states = layout.applying(cube.forced if layout.jump else ())
+    return states if set(cube.forced).isdisjoint(cube.banned) else states[:0]
+
+
+def children(layout: Layout, index: int, states: Words, allowed: Bools) -> tuple[Ints, Ints]:
+    """Each state's number, once for every move that fits it; and those moves."""
+    moves = layout.levels[index].moves
+    fit = layout.fits(index, states) & allowed[moves]
+    parent, move = np.divmod(np.flatnonzero(fit), fit.shape[1])
+    return parent, move + moves.start
+
+
+def beam(
+    layout: Layout, pockets: Pockets | None, cubes: Sequence[Cube], width: int, seed: int
+) -> tuple[float, float]:
+    """The expected numbers of nodes and of solutions in all the cubes, the latter with weights."""
+    starts = [start(layout, cube) for cube in cubes]
+    states, home = np.concatenate(starts), np.repeat(np.arange(len(cubes)), [*map(len, starts)])
+    allowed = np.array([allowed_moves(layout, cube) for cube in cubes])
+    counted = (layout.option != SKIP) | (not layout.jump)
+    everything, restricted = allowed[0] | True, not allowed.all()
+    random, nodes = np.random.default_rng(seed), 0.0
+    paths, depth = np.ones(len(states)), np.zeros(len(states), np.int64)
+    for index in range(len(layout.levels)):
+        parent, move = children(layout, index, states, everything)
+        if restricted:
+            kept = allowed[home[parent], move]
+            parent, move = parent[kept], move[kept]
+        if not len(move):
+            return nodes, 0
+        paths, depth = paths[parent], depth[parent] + counted[move]
+        nodes += paths @ counted[move]
+        if len(move) > width:
+            kept, paths = _thinned(paths, depth, width, random)
+            parent, move, depth = parent[kept], move[kept], depth[kept]
+        states, home = layout.after(index, states[parent], move), home[parent]
+        if pockets and index + 1 < len(layout.levels):
+            alive = pockets.spares(index + 1, states)
+            states, home, paths, depth = states[alive], home[alive], paths[alive], depth[alive]
+    return nodes, float(paths @ np.array([cube.weight for cube in cubes])[home])
+
+
+def _thinned(
+    paths: Floats, depth: Ints, width: int, random: np.random.Generator
+) -> tuple[Ints, Floats]:
+    """About `width` of the states, and the paths that each then stands for.
+
+    Each depth gets an equal share (Chen's stratified sampling): a state that has come this far
+    in few moves is rare, and has most of the future.
+    """
+    strata = np.bincount(depth, paths)
+    chance = np.minimum(1, paths / strata[depth] * (width / np.count_nonzero(strata)))
+    kept = np.flatnonzero(random.random(len(chance)) < chance)
+    return kept, np.minimum(paths[kept] / chance[kept], 1e290)
+
+
+def roots(layout: Layout, cube: Cube, most: int) -> Roots | None:
+    """None if there are more than `most` on the way."""
+    allowed = allowed_moves(layout, cube)
+    applied, awaited = (cube.forced, ()) if layout.jump else ((), cube.forced)
+    level = int(layout.owner[[*awaited, *cube.banned]].max(initial=-1)) + 1
+    states = start(layout, cube)
+    options = np.tile(np.array(applied, np.int64), (len(states), 1))
+    for index in range(level):
+        parent, move = children(layout, index, states, allowed)
+        if len(move) > most:
+            return None
+        states = layout.after(index, states[parent], move)
+        options = np.column_stack([options[parent], layout.option[move]])
+    return Roots(level, states, options)
+
+
+def split(layout: Layout, cube: Cube, root: Roots) -> list[Cube] | None:
+    """A cube with one root, split at the first level where it has a choice."""
+    states, allowed = root.states, np.ones(len(layout.level), bool)
+    for index in range(root.level, len(layout.levels)):
+        parent, move = children(layout, index, states, allowed)
+        if len(move) != 1:
+            options = [option for option in layout.option[move].tolist() if option != SKIP]
+            skipped = [cube.banning(options)] if len(options) < len(move) else []
+            return [*map(cube.forcing, options), *skipped]
+        states = layout.after(index, states[parent], move)
+    return None
 
 
 def rough_efforts(model: Model, cubes: Sequence[Cube]) -> list[float]:

@@ -1,0 +1,175 @@
+"""Backtracking in batches, which both table and queens kernels are built on.
+
+A backtracker spends most of its time on branches that the processor guesses wrong: is there
+another candidate, did that one fit? So we keep a *batch* of states at each depth, and make one
+pass over it that does the same to every state:
+
+    take its lowest candidate, which gives a child;
+    write the child to the next batch, and step past it only if it has candidates of its own;
+    write the state back, and step past it only if it has candidates left.
+
+No branch depends on the data, and a vector can hold many states. The search goes deeper when
+the next batch is full, and comes back when this one runs low.
+
+To list solutions, each child also notes its parent and its move in a log. A log entry must last
+as long as any descendant, so then a batch is emptied before it is filled again.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from puzzlec.solvers.backtrack.staging import Array, Kernel, Value, Variable
+from puzzlec.solvers.run import Run
+
+BATCH = 512
+_ROOM = 2 * BATCH + 48  # two batches and a spare vector; not a power of two, for the cache's sake
+_FUEL = 1 << 22  # states to step in one call: some tens of milliseconds at most
+_DEPTH, _TOP, _FOUND, _NODES = range(4)
+
+
+class Outcome(NamedTuple):
+    """One step of a vector of states."""
+
+    parent: Sequence[Value]  # the fields, less the candidate that was taken
+    has_more: Value
+    child: Sequence[Value]
+    is_open: Value  # the child has candidates
+    is_solution: Value  # an open child that needs no more steps
+    move: Value | None = None  # for the log
+
+
+#: For a depth, the function that steps states of that depth.
+Stepper = Callable[[Value], Callable[[Sequence[Value]], Outcome]]
+
+
+class Search:
+    """Describes the search. A state is `fields` numbers of `dtype`."""
+
+    def __init__(self, k: Kernel, fields: int, dtype: DTypeLike, lanes: int, listing: bool) -> None:
+        self.k, self.fields, self.lanes, self.listing = k, fields, lanes, listing
+        self.states, self.sizes = k.array("states", dtype), k.array("sizes", np.int64)
+        self.registers = k.array("registers", np.int64)
+        self.lane = k.lane_numbers(lanes, 8 * np.dtype(dtype).itemsize)
+        self.found, self.nodes = k.variable(0), k.variable(0)
+        if listing:
+            self.ends, self.moves = k.array("ends", dtype), k.array("moves", np.int32)
+
+    def describe(self, depths: Value, stepper: Stepper) -> None:
+        """Returns 1 from the kernel when the search is over, and 0 if it needs more fuel."""
+        k, sizes, registers = self.k, self.sizes, self.registers
+        depth = k.variable(registers[_DEPTH])
+        top = k.variable(registers[_TOP])  # every batch above it is spent
+        with k.loop(lambda: (top.now < depths) & (self.nodes.now < k.fuel)) as loop:
+            here, below = sizes[depth.now], sizes[depth.now + 1]
+            with k.when((below >= BATCH) | ((here == 0) & (below > 0) & self.listing)):
+                depth.now += 1
+                loop.again()
+            with k.when((depth.now == top.now) & (here == 0)):
+                depth.now = top.now = top.now + 1
+                loop.again()
+            with k.when((depth.now > top.now) & (here < (1 if self.listing else BATCH // 2))):
+                depth.now -= 1
+                loop.again()
+            self._pass(depth.now, stepper(depth.now))
+            with k.when((self.found.now >= BATCH) & self.listing):
+                loop.leave()
+        for register, variable in enumerate((depth, top, self.found, self.nodes)):
+            registers[register] = variable.now
+        k.finish(top.now >= depths)
+
+    def _batch(self, depth: Value) -> list[Array]:
+        """The fields, then for a listing: each state's entry in the log, and the log itself."""
+        width = self.fields + 3 * self.listing
+        batch = self.states.after(depth * (width * _ROOM))
+        return [batch.after(field * _ROOM) for field in range(width)]
+
+    def _pass(self, depth: Value, step: Callable[[Sequence[Value]], Outcome]) -> None:
+        k, size, found_before = self.k, self.sizes[depth], self.found.now
+        first = k.choose(size > BATCH, size - BATCH, 0)
+        here, below = self._batch(depth), self._batch(depth + 1)
+        for field in here[: self.fields] if self.lanes > 1 else ():
+            field.fill(size, field[size - 1], self.lanes)  # so that no lane looks up nonsense
+        parents, children = k.variable(first), k.variable(self.sizes[depth + 1])
+        for index in k.range(first, size, self.lanes):
+            state = [
+                field.vector(index, self.lanes) for field in here[: self.fields + self.listing]
+            ]
+            parent, has_more, child, is_open, is_solution, move = step(state[: self.fields])
+            if self.lanes > 1:  # the last vector reaches past the batch
+                real = self.lane < size - index
+                has_more, is_open = has_more & real, is_open & real
+            is_solution, is_open = is_open & is_solution, is_open & ~is_solution
+            if move is not None:
+                link = [state[-1], move]
+                _pack([self.ends, self.ends.after(_ROOM)], self.found.now, link, is_solution)
+                _pack(below[-2:], children.now, link, is_open)
+                below[-3].pack(children.now, self.lane + children.now, self.lane >= 0)
+                parent = [*parent, state[-1]]
+            self.found.now += is_solution.how_many()
+            _push(below, children, child, is_open)
+            _push(here, parents, parent, has_more)
+        self.sizes[depth], self.sizes[depth + 1] = parents.now, children.now
+        self.nodes.now += size - first
+        if self.listing:
+            for solution in k.range(found_before, self.found.now):
+                self._trace_back(solution, depth)
+
+    def _trace_back(self, solution: Value, depth: Value) -> None:
+        """Write a solution's row: its number of moves, its root, and then the moves."""
+        k = self.k
+        row = self.moves.after(solution * self.registers[4])
+        entry = k.variable(self.ends[solution])
+        row[0], row[depth + 2] = depth + 1, self.ends[_ROOM + solution]
+        for climbed in k.range(0, depth):
+            *_, parents, moves = self._batch(depth - climbed)
+            row[depth - climbed + 1] = moves[entry.now]
+            entry.now = parents[entry.now]
+        row[1] = entry.now
+
+
+def _pack(fields: Sequence[Array], end: Value, values: Sequence[Value], keep: Value) -> None:
+    for field, value in zip(fields, values, strict=False):
+        field.pack(end, value, keep)
+
+
+def _push(fields: Sequence[Array], end: Variable, values: Sequence[Value], keep: Value) -> None:
+    _pack(fields, end.now, values, keep)
+    end.now += keep.how_many()
+
+
+class Buffers:
+    """The memory of one search, which can be used for one set of roots after another."""
+
+    def __init__(self, depths: int, fields: int, dtype: DTypeLike, listing: bool) -> None:
+        self.fields, self.listing = fields, listing
+        self.states = np.zeros((depths + 1, fields + 3 * listing, _ROOM), dtype)
+        self.sizes = np.zeros(depths + 2, np.int64)
+        self.registers = np.array([0, 0, 0, 0, depths + 2], np.int64)
+        self.ends = np.zeros(2 * _ROOM, dtype)
+        self.moves = np.zeros((_ROOM * listing, depths + 2), np.int32)
+
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        return {
+            name: getattr(self, name) for name in ("states", "sizes", "registers", "ends", "moves")
+        }
+
+    def search(self, step: Callable[[int], int], roots: Any, run: Run) -> Iterator[int]:
+        """From up to `BATCH` roots, given field by field: the solutions found by each call.
+
+        In a listing, that many rows of `moves` describe them.
+        """
+        count = len(roots[0])
+        self.states[0, : self.fields, :count] = roots
+        if self.listing:
+            self.states[0, self.fields, :count] = np.arange(count)
+        self.sizes[:] = self.registers[:_NODES] = 0
+        self.sizes[0] = count
+        done = False
+        while not done:
+            run.check()
+            done = bool(step(_FUEL))
+            run.stats.add("nodes", int(self.registers[_NODES]))
+            yield int(self.registers[_FOUND])

@@ -1,0 +1,73 @@
+"""What the planner needs from each way of searching."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from random import Random
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from puzzlec.compiler.model import Model
+from puzzlec.compiler.passes.cubes import Cube, split
+from puzzlec.solvers.run import Run
+
+T = TypeVar("T")
+
+
+class Unfit(Exception):
+    """The model or the task is beyond an engine's limits. The message says which."""
+
+
+class Estimate(NamedTuple):
+    """Random, but right on average."""
+
+    nodes: float
+    solutions: float
+    seconds: float
+
+
+class Engine(ABC):
+    """One search, made ready for one model. Several threads may use it at once."""
+
+    name: str
+    probes = 30  # enough to tell a heavy cube from a light one
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+
+    def __str__(self) -> str:
+        return self.name
+
+    @abstractmethod
+    def estimate(self, cube: Cube, probes: int, seed: int) -> Estimate:
+        """The cost of a cube's search, from so many random paths down its tree."""
+
+    def estimate_all(self, cubes: Sequence[Cube], probes: int, seed: int) -> Estimate:
+        """The same for many cubes together, with their weights applied to the solutions."""
+        sample = cubes if len(cubes) <= probes else Random(seed).sample(cubes, probes)
+        totals = np.zeros(3)
+        for index, cube in enumerate(sample):
+            guess = self.estimate(cube, -(-probes // len(sample)), seed * probes + index)
+            totals += np.multiply(guess, (1, cube.weight, 1)) * (len(cubes) / len(sample))
+        return Estimate(*totals.tolist())
+
+    def solutions(self, cube: Cube, run: Run) -> Iterator[Sequence[int]]:
+        raise Unfit(f"the {self.name} engine counts, and cannot list solutions")
+
+    def count(self, cube: Cube, run: Run) -> Iterator[int]:
+        return (1 for _ in self.solutions(cube, run))
+
+    def split(self, cube: Cube) -> list[Cube] | None:
+        return split(self.model, cube)
+
+
+@contextmanager
+def pooled(pool: list[T], make: Callable[[], T]) -> Iterator[T]:
+    """Borrow a workspace, so that small cubes need not each allocate one."""
+    try:
+        workspace = pool.pop()
+    except IndexError:
+        workspace = make()
+    yield workspace
+    pool.append(workspace)

@@ -1,0 +1,179 @@
+"""Picks the engine for a model by trying the cheap things first and probing the rest.
+
+1. A small puzzle is finished in plain Python before native code could be compiled.
+2. One queen in each row goes to the queens kernel.
+3. If a count looks slow, a short trial shows whether its states merge.
+4. The table kernel is the fastest for each node; `orders` finds its best order.
+5. If that is still slow, probes show whether the fewest-candidates tree is small enough to win.
+
+Engines are imported where they are first needed, since LLVM alone takes longer to load than
+eight queens take to solve.
+"""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from puzzlec.compiler.errors import UsageError, plural
+from puzzlec.compiler.model import Model
+from puzzlec.compiler.passes.cubes import WHOLE, Cube
+from puzzlec.compiler.passes.symmetry import orbit_cubes, symmetric_cubes
+from puzzlec.solvers.backtrack.engine import Engine, Unfit
+from puzzlec.solvers.backtrack.stepwise import Plain
+from puzzlec.solvers.run import Run
+
+if TYPE_CHECKING:
+    from puzzlec.solvers.backtrack.orders import Chooser
+
+_PLAIN_SECONDS = 0.08
+_LARGEST_PLAIN, _LARGEST_FIXED = 30_000, 1_000_000  # entries in the model
+_WORTH_A_TRIAL, _WORTH_A_RIVAL = 0.15, 2.5  # seconds of search
+_TRIAL_STATES = 2_500_000
+UNKNOWN = float("inf")
+
+
+class Pick(NamedTuple):
+    engine: Engine
+    cubes: list[Cube]
+    seconds: float = UNKNOWN
+
+
+class Planner:
+    def __init__(self, model: Model, run: Run, listing: bool, vectors: str, megabytes: int) -> None:
+        self.model = model if run.passes else replace(model, symmetries=())
+        self.run, self.say = run, run.stats.say
+        self.listing, self.vectors, self.megabytes = listing, vectors, megabytes
+
+    def pick(self, name: str) -> Pick:
+        if name == "auto":
+            return self.best(may_merge=not self.listing)
+        try:
+            pick: Pick = getattr(self, name)()
+            return pick
+        except Unfit as reason:
+            raise UsageError(
+                f"the {name} engine cannot do this: {reason}; try engine=auto"
+            ) from None
+
+    def best(self, *, may_merge: bool) -> Pick:
+        if small := self._small():
+            return small
+        if self.model.size > _LARGEST_FIXED:
+            self.say("the model is too large for a fixed order")
+            return self.fewest()
+        if self.run.wanted is not None and (self.model.edges is not None or self._comes_quickly()):
+            return self.fewest()
+        if not self.listing and (queens := self._unless_unfit("queens")):
+            return queens
+        if may_merge and (merging := self._if_states_merge()):
+            return merging
+        pick = self._unless_unfit("table")
+        seconds = pick.seconds if pick else UNKNOWN
+        if pick and seconds < _WORTH_A_RIVAL:
+            return pick
+        rival = self.fewest()
+        if pick is None:
+            return rival
+        guess = rival.engine.estimate_all(rival.cubes, 100, self.run.seed)
+        self.say(f"fewest: about {guess.nodes:.1e} nodes and {guess.seconds:.2g} s, by probing")
+        if self.run.wanted is not None and seconds > 100 * (1 + guess.solutions):
+            return rival  # no fixed order would get far, and restarts may be lucky
+        # Single probes seldom meet the few heavy branches, so they tend to flatter.
+        return (
+            rival
+            if 4 * guess.seconds < seconds or guess.solutions > 1e9 * self.listing > 0
+            else pick
+        )
+
+    def _unless_unfit(self, name: str) -> Pick | None:
+        try:
+            pick: Pick = getattr(self, name)()
+            return pick
+        except Unfit as reason:
+            self.say(f"not {name}: {reason}")
+            return None
+
+    def _small(self) -> Pick | None:
+        if self.model.size > _LARGEST_PLAIN:
+            return None
+        engine, wanted = Plain(self.model), self.run.wanted
+        if wanted is None and engine.estimate(WHOLE, 2, 0).seconds > 5 * _PLAIN_SECONDS:
+            return None
+        if not engine.suffices(_PLAIN_SECONDS, wanted):
+            return None
+        self.say("the search is too small to be worth compiling")
+        return Pick(engine, [WHOLE], 0)
+
+    def _comes_quickly(self) -> bool:
+        """Whether the fewest-candidates search finds a solution, or that there is none, at once."""
+        from puzzlec.solvers.backtrack.fewest import Fewest
+
+        return Fewest(self.model).answers_within(0.1)
+
+    def _if_states_merge(self) -> Pick | None:
+        from puzzlec.solvers.backtrack.merging import SECONDS_A_STATE, Merging
+
+        seconds = self._chooser.first_guess()
+        pick = self._unless_unfit("merge") if seconds > _WORTH_A_TRIAL else None
+        if pick is None or not isinstance(pick.engine, Merging):
+            return None
+        states = int(min(_TRIAL_STATES, seconds / 4 / SECONDS_A_STATE))
+        gain = pick.engine.trial(states, self.run)
+        self.say(
+            "merge: the trial finished"
+            if gain is None
+            else f"merge: {gain:.3g} paths to a state in a trial"
+        )
+        return pick if gain is None or gain > 100 else None
+
+    def plain(self) -> Pick:
+        return Pick(Plain(self.model), self._cubes())
+
+    def fewest(self) -> Pick:
+        from puzzlec.solvers.backtrack.fewest import Fewest
+
+        return Pick(Fewest(self.model), self._cubes())
+
+    def _cubes(self) -> list[Cube]:
+        return symmetric_cubes(self.model) if self.run.wanted is None else [WHOLE]
+
+    def queens(self) -> Pick:
+        from puzzlec.solvers.backtrack.queens import Queens
+
+        if self.listing:
+            raise Unfit("it counts, and cannot list solutions")
+        model, cubes = self.model, None
+        engine = Queens(model, self.vectors)
+        if len(model.symmetries) > 1:
+            items = model.covers.columns(int(np.argmin(engine.shifts.row))).tolist()
+            top = next(i for i in items if not engine.shifts.row[model.coverers.columns(i)].any())
+            cubes = orbit_cubes(model, top) if model.lo[top] == 1 else None
+        if cubes is not None:
+            self.say(f"{len(model.symmetries)} symmetries, broken on the outer rows and columns")
+        return Pick(engine, [WHOLE] if cubes is None else cubes)
+
+    @cached_property
+    def _chooser(self) -> "Chooser":
+        from puzzlec.solvers.backtrack.orders import Chooser
+
+        return Chooser(self.model, self.run, self.vectors)
+
+    def table(self) -> Pick:
+        chooser = self._chooser
+        seconds, engine, cubes, item = chooser.choose()
+        self.say(f"{engine}: about {seconds:.2g} s, the best of {plural(chooser.probes, 'probe')}")
+        if item is not None:
+            symmetries, name = len(self.model.symmetries), self.model.item_names[item]
+            self.say(f"{symmetries} symmetries, broken on {name}: {plural(len(cubes), 'cube')}")
+        return Pick(engine, cubes, seconds)
+
+    def merge(self) -> Pick:
+        from puzzlec.solvers.backtrack.layout import frontier
+        from puzzlec.solvers.backtrack.merging import Merging
+
+        if self.listing:
+            raise Unfit("it counts, and cannot list solutions")
+        sweep = min(self.model.sweeps, key=lambda sweep: frontier(self.model, sweep))
+        return Pick(Merging(self.model, sweep, self.megabytes), [WHOLE])

@@ -1,0 +1,199 @@
+"""The queens kernel: counts one-in-each-row placements with bit masks, many states at a time.
+
+A state has a mask of the columns that are taken and one for each family of diagonals. Shifting
+a diagonal mask by the row lines it up with the columns, so the free squares of any row are
+
+    allowed[row] & ~(columns | rising >> row | falling >> (last - row))
+
+and rows can be filled in any order. A child is dropped as soon as one of the next few rows has
+no free square. Pieces that also leap, such as amazons, fill the rows from top to bottom and
+remember the two pieces before.
+
+Limit: the open columns, and each family's open diagonals, must fit in 64 bits. Up to 32, a
+vector holds twice as many states.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial, reduce
+from math import prod
+from operator import and_, or_
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from puzzlec.compiler.model import Model
+from puzzlec.compiler.passes.cubes import Cube
+from puzzlec.compiler.passes.shifts import recognise
+from puzzlec.solvers.backtrack import batches
+from puzzlec.solvers.backtrack.engine import Engine, Estimate, Unfit, pooled
+from puzzlec.solvers.backtrack.native import compiled
+from puzzlec.solvers.backtrack.plain import members
+from puzzlec.solvers.backtrack.staging import Kernel, Value
+from puzzlec.solvers.run import Run
+
+LOOK_AHEAD = 3  # rows
+_SECONDS_A_NODE = 1e-9
+_ROW = (1 << 64) - 1
+
+
+def kernel(k: Kernel, bits: int, lines: int, leaps: tuple[tuple[int, int], ...]) -> None:
+    """A state is its free squares in this row, a mask for each line, and the pieces before."""
+    remembered = max((down for down, _ in leaps), default=1) - 1
+    dtype = np.dtype(f"u{bits // 8}")
+    search = batches.Search(k, 1 + lines + remembered, dtype, k.lanes(bits), listing=False)
+    table, depths = k.array("rows", np.uint64), k.array("depths", np.int64)[0]
+
+    def row_at(depth: Value) -> tuple[Value, Value, list[Value]]:
+        """Its allowed squares, its number, and the shift of each line's mask."""
+        entry = table.after(depth * (2 + lines))
+        return entry[0], entry[1], [entry[2 + line] for line in range(lines)]
+
+    def stepper(depth: Value) -> Callable[[Sequence[Value]], batches.Outcome]:
+        _, row, shifts = row_at(depth)
+        behind = [
+            row,
+            *(row_at(k.choose(depth > n, depth - n - 1, 0))[1] for n in range(remembered)),
+        ]
+        ahead = [
+            row_at(k.choose(depth + n < depths, depth + n, depths))
+            for n in range(1, LOOK_AHEAD + 1)
+        ]
+
+        def step(state: Sequence[Value]) -> batches.Outcome:
+            free, taken, before = state[0], state[1 : 1 + lines], state[1 + lines :]
+            queen = free.lowest_bit()
+            masks = [mask | queen << shift for mask, shift in zip(taken, shifts, strict=True)]
+            pieces = [queen, *before]
+            frees = []
+            for allowed, next_row, next_shifts in ahead:
+                attacked = masks[0]
+                for mask, shift in zip(masks[1:], next_shifts[1:], strict=True):
+                    attacked |= mask >> shift
+                for age, (piece, its_row) in enumerate(zip(pieces, behind, strict=True)):
+                    for down, right in leaps:
+                        if down > age + len(frees):
+                            squares = piece << right if right > 0 else piece >> -right
+                            attacked |= squares & k.choose(next_row - its_row == down, -1, 0)
+                frees.append(allowed & ~attacked)
+            is_open = reduce(
+                and_, ((f != 0) | (depth + n >= depths) for n, f in enumerate(frees, 1))
+            )
+            child = [frees[0], *masks, *pieces[:remembered]]
+            return batches.Outcome(
+                [free ^ queen, *state[1:]], free != queen, child, is_open, depth + 1 == depths
+            )
+
+        return step
+
+    search.describe(depths, stepper)
+
+
+class _Workspace(NamedTuple):
+    buffers: batches.Buffers
+    table: NDArray[np.uint64]
+    depths: NDArray[np.int64]
+    step: Callable[[int], int]
+
+
+class Queens(Engine):
+    """A set of squares is one Python integer, with 64 bits for each row."""
+
+    name = "queens"
+
+    def __init__(self, model: Model, vectors: str) -> None:
+        super().__init__(model)
+        shifts = recognise(model)
+        if shifts is None:
+            raise Unfit("its conflicts are not those of one queen in each row")
+        self.shifts, self.vectors = shifts, vectors
+        self.height, self.width = int(shifts.row.max()) + 1, int(shifts.column.max()) + 1
+        if self.height + self.width - 1 > 64:
+            raise Unfit("its diagonals need more than 64 bits")
+        self.row: list[int] = shifts.row.tolist()
+        self.square: list[int] = (64 * shifts.row + shifts.column).tolist()
+        self.option_at = {square: option for option, square in enumerate(self.square)}
+        self.everywhere = sum(1 << square for square in self.square)
+        attacked = np.zeros((model.n_options, 64 * self.height), bool)
+        attacked[:, self.square] = shifts.conflicts
+        packed = np.packbits(attacked, axis=1, bitorder="little")
+        self.spared = [~int.from_bytes(squares, "little") for squares in packed]
+        # Middle rows are crossed by the most diagonals, so filling them first prunes soonest.
+        self.order = sorted(
+            range(self.height), key=lambda r: r if shifts.leaps else abs(2 * r + 1 - self.height)
+        )
+        self._pools: dict[int, list[_Workspace]] = {32: [], 64: []}
+        self._tables: dict[tuple[int, ...], NDArray[np.uint64]] = {}
+
+    def _open(self, cube: Cube) -> tuple[tuple[int, ...], int]:
+        """The rows that are left to fill, and the squares that are free."""
+        free = self.everywhere
+        for option in cube.banned:
+            free &= ~(1 << self.square[option])
+        for option in cube.forced:
+            if not free >> self.square[option] & 1:
+                return tuple(self.order), 0
+            free &= self.spared[option]
+        filled = {self.row[option] for option in cube.forced}
+        return tuple(row for row in self.order if row not in filled), free
+
+    def _options(self, free: int, row: int) -> list[int]:
+        return [self.option_at[64 * row + column] for column in members(free >> 64 * row & _ROW)]
+
+    def count(self, cube: Cube, run: Run) -> Iterator[int]:
+        rows, free = self._open(cube)
+        masks = [free >> 64 * row & _ROW for row in rows]
+        if len(rows) < 2 or not all(masks):
+            yield prod(mask.bit_count() for mask in masks)
+            return
+        columns = reduce(or_, masks)
+        margin = (columns & -columns).bit_length() - 1
+        bits = 32 if columns.bit_length() - margin + max(rows) - min(rows) <= 32 else 64
+        with pooled(self._pools[bits], partial(self._workspace, bits)) as work:
+            work.table[: len(rows)] = self._table(rows)
+            work.table[: len(rows), 0] = [mask >> margin for mask in masks]
+            work.depths[0] = len(rows)
+            root = [[masks[0] >> margin]] + [[0]] * (work.buffers.fields - 1)
+            yield from work.buffers.search(work.step, root, run)
+
+    def _table(self, rows: tuple[int, ...]) -> NDArray[np.uint64]:
+        if rows not in self._tables:
+            shift = {
+                0: [0] * len(rows),
+                1: [r - min(rows) for r in rows],
+                -1: [max(rows) - r for r in rows],
+            }
+            columns = [shift[0], rows, *(shift[slope] for slope in self.shifts.slopes)]
+            self._tables[rows] = np.array(columns, np.uint64).T
+        return self._tables[rows]
+
+    def _workspace(self, bits: int) -> _Workspace:
+        lines, leaps = len(self.shifts.slopes), self.shifts.leaps
+        fields = lines + max((down for down, _ in leaps), default=1)
+        buffers = batches.Buffers(self.height, fields, f"u{bits // 8}", listing=False)
+        table, depths = np.zeros((self.height + 1, 2 + lines), np.uint64), np.zeros(1, np.int64)
+        code = compiled(kernel, self.vectors, bits, lines, leaps)
+        return _Workspace(
+            buffers, table, depths, code.bound(rows=table, depths=depths, **buffers.arrays())
+        )
+
+    def split(self, cube: Cube) -> list[Cube] | None:
+        rows, free = self._open(cube)
+        return [cube.forcing(option) for option in self._options(free, rows[0])] if rows else None
+
+    def estimate(self, cube: Cube, probes: int, seed: int) -> Estimate:
+        rows, start = self._open(cube)
+        random, nodes, solutions = Random(seed), 0.0, 0.0
+        for _ in range(probes):
+            free, paths = start, 1 / probes
+            for depth, row in enumerate(rows):
+                if not all(free >> 64 * later & _ROW for later in rows[depth : depth + LOOK_AHEAD]):
+                    break
+                options = self._options(free, row)
+                paths *= len(options)
+                nodes += paths
+                free &= self.spared[random.choice(options)]
+            else:
+                solutions += paths
+        return Estimate(nodes, solutions, nodes * _SECONDS_A_NODE)

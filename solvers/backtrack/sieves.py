@@ -1,0 +1,256 @@
+"""Tables that give all the moves of a level that fit a state, as a few words of bits.
+
+Each sieve has two halves: building its tables from a layout, and a `Shape` that describes the
+lookup to a kernel. Bit `i` of the result stands for the move at the place `bucket + i`.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import reduce
+from operator import and_, or_
+from typing import NamedTuple
+
+import numpy as np
+
+from puzzlec.compiler.arrays import Bools, Ints, run_starts
+from puzzlec.solvers.backtrack.engine import Unfit
+from puzzlec.solvers.backtrack.layout import Layout, Words
+from puzzlec.solvers.backtrack.pockets import Pockets, walled_in
+from puzzlec.solvers.backtrack.staging import Array, Kernel, Value
+
+_MOST_WORDS = 8  # of candidates
+_MOST_KEY_BITS, _MOST_RUNS, _MOST_SLICES = 14, 6, 24
+_MOST_ENTRIES = 1 << 17  # each has a bucket of 64 places, most of them empty
+#: From the words of states: their candidates, their buckets, and whether they are complete.
+Lookup = Callable[[Sequence[Value]], tuple[list[Value], Value, Value]]
+
+
+class Sieve(NamedTuple):
+    shape: "ByKey | ByBytes"
+    table: Words
+    levels: Words  # for each level, the numbers that the lookup needs
+    places: Ints  # bucket + bit
+    moves: Ints  # what each of those stands for
+
+
+class ByKey(NamedTuple):
+    """For tiles: one lookup, by the few bits that are not pieces, such as the colours around.
+
+    A move's bit is the bit of its piece in the state, so one AND removes the pieces in use. If a
+    piece fits one key in two ways, a further word has the second.
+    """
+
+    runs: tuple[int, ...]  # the word of the state that each run of key bits comes from
+    piece_words: int
+    words: int
+    own_word: bool  # the first word of the state has nothing but pieces
+
+    def lookup(self, k: Kernel, table: Array, level: Array, is_last: Value) -> Lookup:
+        first_entry = level[0]
+        pieces = [level[1 + word] for word in range(self.piece_words)]
+        runs = [(word, level[3 + 2 * n], level[4 + 2 * n]) for n, word in enumerate(self.runs)]
+
+        def look(state: Sequence[Value]) -> tuple[list[Value], Value, Value]:
+            key = reduce(or_, (state[word].rotated(by) & bits for word, by, bits in runs))
+            entry = (key + first_entry) * self.words
+            used = [state[word] & bits for word, bits in enumerate(pieces)]
+            fitting = [table[entry + n] & ~used[n % self.piece_words] for n in range(self.words)]
+            return fitting, entry * 64, is_last
+
+        return look
+
+
+class ByBytes(NamedTuple):
+    """For anything: each byte of the state that matters rules out some moves. AND them all."""
+
+    slices: tuple[int, ...]  # the word of the state that each byte comes from
+    words: int
+    ahead: int = 0  # if the layout jumps: how many bytes of flags, from the next level's on;
+    flag_words: int = 0  # how many words the flags take;
+    distances: int = 0  # and at how many distances `pockets` looks
+
+    def lookup(self, k: Kernel, table: Array, level: Array, is_last: Value) -> Lookup:
+        fixed, end, masks = level[0], level[1], table.after(level[2])
+        numbers = [level[3 + n] for n in range(len(self.slices) + self.distances)]
+        shifts, distances = numbers[: len(self.slices)], numbers[len(self.slices) :]
+
+        def look(state: Sequence[Value]) -> tuple[list[Value], Value, Value]:
+            keys = [state[word] >> shift for word, shift in zip(self.slices, shifts, strict=True)]
+            index, complete = fixed, is_last
+            if self.ahead:
+                index, flags = _next_level(k, state[: self.flag_words])
+                keys += [flags >> 8 * n for n in range(self.ahead)]
+                complete = index == end
+            size = 256 * self.words
+            tables = table.after(index * (size * len(keys)))
+            rows = (
+                tables.after(size * n).vector((key & 255) * self.words, self.words)
+                for n, key in enumerate(keys)
+            )
+            fitting = reduce(and_, rows).split()
+            if self.ahead:
+                dead = walled_in(~flags, masks, index * (1 + self.distances), distances) != 0
+                fitting = [word & dead.as_bits() - 1 for word in fitting]
+            return fitting, index * (64 * self.words), complete
+
+        return look
+
+
+def _next_level(k: Kernel, flags: Sequence[Value]) -> tuple[Value, Value]:
+    """The lowest clear bit, and the 64 bits from there on."""
+    low, high, passed = flags[-1], flags[-1] & 0, (flags[-1] & 0) + 64 * (len(flags) - 1)
+    for word in reversed(range(len(flags) - 1)):
+        here = flags[word] != -1
+        low, high = k.choose(here, flags[word], low), k.choose(here, flags[word + 1], high)
+        passed = k.choose(here, 64 * word, passed)
+    bit = (~low).trailing_zeros()
+    return passed + bit, low >> bit | high << 1 << (63 - bit)
+
+
+def sieve_for(layout: Layout, pockets: Pockets | None) -> Sieve:
+    try:
+        return _by_key(layout)
+    except Unfit:
+        return _by_bytes(layout, pockets)
+
+
+def _packed(fit: Bools, words: int) -> Words:
+    bits = np.zeros((len(fit), 8 * words), np.uint8)
+    packed = np.packbits(fit, axis=1, bitorder="little")
+    bits[:, : packed.shape[1]] = packed
+    return bits.view("<u8")
+
+
+def _every_value(layout: Layout, positions: Sequence[int]) -> Words:
+    """A state for each value of these bits, the first being the lowest."""
+    values = np.arange(1 << len(positions), dtype=np.uint64)
+    states = np.zeros((len(values), layout.words), np.uint64)
+    for place, (start, length) in _runs(positions):
+        states[:, start // 64] |= (values >> place & (1 << length) - 1) << start % 64
+    return states
+
+
+def _positions(bits: int) -> list[int]:
+    return [position for position in range(bits.bit_length()) if bits >> position & 1]
+
+
+def _runs(positions: Sequence[int]) -> list[tuple[int, tuple[int, int]]]:
+    """Runs of neighbouring bits within a word: (place in `positions`, (first bit, length))."""
+    runs: list[tuple[int, tuple[int, int]]] = []
+    for place, position in enumerate(positions):
+        if runs and position == positions[place - 1] + 1 and position % 64:
+            runs[-1] = (runs[-1][0], (runs[-1][1][0], runs[-1][1][1] + 1))
+        else:
+            runs.append((place, (position, 1)))
+    return runs
+
+
+def _spread(places: Sequence[Sequence[int]]) -> tuple[tuple[int, ...], list[list[int]]]:
+    """Slots for words: each level's words get slots, and a slot serves one word on all levels."""
+    most = {word: max(row.count(word) for row in places) for row in places for word in set(row)}
+    slots = tuple(word for word in sorted(most) for _ in range(most[word])) or (0,)
+    return slots, [[slots.index(w) + row[:n].count(w) for n, w in enumerate(row)] for row in places]
+
+
+def _by_bytes(layout: Layout, pockets: Pockets | None) -> Sieve:
+    count = len(layout.levels)
+    words = -(-int(np.diff(layout.start).max()) // 64)
+    if words > _MOST_WORDS:
+        raise Unfit(f"a decision has more than {64 * _MOST_WORDS} options")
+    if any(counter.width > 8 for level in layout.levels for counter in level.counters):
+        raise Unfit("it counts an item past 255")
+    tested = [layout.tested(index) for index in range(count)]
+    flags = (1 << count) - 1 if layout.jump else 0
+    ahead = (
+        max(1, *(-(-((t & flags) >> n).bit_length() // 8) for n, t in enumerate(tested)))
+        if flags
+        else 0
+    )
+    if flags:  # every level must look at the same bytes, as one batch holds states of many
+        tested = [reduce(or_, tested)] * count
+    starts = [sorted({p // 8 * 8 for p in _positions(bits & ~flags)}) for bits in tested]
+    slices, slots = _spread([[start // 64 for start in row] for row in starts])
+    if ahead > 8 or len(slices) + ahead > _MOST_SLICES:
+        raise Unfit(f"a decision looks at more than {_MOST_SLICES} bytes of the state")
+    table = np.full((count, len(slices) + ahead, 256, words), ~np.uint64(0))
+    levels = np.zeros((count, 3 + len(slices)), np.uint64)
+    for index, level in enumerate(layout.levels):
+        levels[index, :3] = index, count - 1, table.size
+        windows = [
+            (slot, start, ~flags) for slot, start in zip(slots[index], starts[index], strict=True)
+        ]
+        levels[index, [3 + slot for slot in slots[index]]] = [start % 64 for start in starts[index]]
+        windows += [(len(slices) + n, index + 8 * n, flags) for n in range(ahead)]
+        table[index, 0] = _packed(~layout.never[None, level.moves], words)
+        for slot, start, among in windows:
+            if within := 255 << start & among & layout.tested(index):
+                positions = range(start, within.bit_length())
+                fit = layout.fits(index, _every_value(layout, positions), layout.as_words(within))
+                table[index, slot] = np.tile(_packed(fit, words), (256 // len(fit), 1))
+    moves = np.arange(len(layout.level))
+    places = 64 * words * layout.level + moves - layout.start[layout.level]
+    if pockets is None:
+        return Sieve(ByBytes(slices, words), table.ravel(), levels, places, moves)
+    distances, masks = pockets
+    shape = ByBytes(slices, words, ahead, (count - 1) // 64 + 1, len(distances))
+    levels = np.hstack([levels, np.tile(np.array(distances) % 64, (count, 1)).astype(np.uint64)])
+    return Sieve(shape, np.concatenate([table.ravel(), masks.ravel()]), levels, places, moves)
+
+
+def _by_key(layout: Layout) -> Sieve:
+    pieces = layout.as_words(layout.pieces)
+    piece_bits = np.bitwise_count(layout.mask & pieces).sum(axis=1)
+    if layout.jump or piece_bits.max() > 1 or (layout.value & pieces).any():
+        raise Unfit("its moves do not have one piece each")
+    keys = [_positions(layout.tested(n) & ~layout.pieces) for n in range(len(layout.levels))]
+    runs = [_runs(positions) for positions in keys]
+    sources, slots = _spread([[start // 64 for _, (start, _) in row] for row in runs])
+    if max(map(len, keys)) > _MOST_KEY_BITS or len(sources) > _MOST_RUNS:
+        raise Unfit("its keys are too long")
+    move, word = np.nonzero(layout.mask & pieces)
+    piece = np.full(len(layout.level), -1)
+    piece[move] = 64 * word + np.bitwise_count((layout.mask & pieces)[move, word] - np.uint64(1))
+    piece_words = 1 + (layout.pieces >> 64 > 0)
+    found = [_candidates(layout, n, key, piece, piece_words) for n, key in enumerate(keys)]
+    key, move, bit = map(np.concatenate, zip(*found, strict=True))
+    words = int(bit.max(initial=0)) // 64 + 1
+    first_entry = np.cumsum([0, *(1 << len(positions) for positions in keys)])
+    if words > _MOST_WORDS or first_entry[-1] * words > _MOST_ENTRIES:
+        raise Unfit("its tables are too large")
+    levels = np.zeros((len(keys), 3 + 2 * len(sources)), np.uint64)
+    levels[:, 0] = first_entry[:-1]
+    for index, level in enumerate(layout.levels):
+        used = np.bitwise_or.reduce(layout.mask[level.moves] & pieces, axis=0)
+        levels[index, 1 : 1 + piece_words] = used[:piece_words]
+        for slot, (place, (start, length)) in zip(slots[index], runs[index], strict=True):
+            levels[index, 3 + 2 * slot :][:2] = (start - place) % 64, (1 << length) - 1 << place
+    places = (first_entry[layout.level[move]] + key) * 64 * words + bit
+    table = np.zeros(first_entry[-1] * words, np.uint64)
+    np.add.at(table, places // 64, np.uint64(1) << (places % 64).astype(np.uint64))
+    only_pieces = not ((layout.put[:, 0] | layout.add[:, 0]) & ~pieces[0]).any()
+    own_word = only_pieces and piece_words == 1 and layout.is_additive
+    return Sieve(ByKey(sources, piece_words, words, own_word), table, levels, places, move)
+
+
+def _candidates(
+    layout: Layout, index: int, positions: list[int], piece: Ints, piece_words: int
+) -> tuple[Ints, Ints, Ints]:
+    """Every key and move of a level that fit each other, and the move's bit under that key."""
+    within = layout.as_words(sum(1 << position for position in positions))
+    key, move = np.nonzero(layout.fits(index, _every_value(layout, positions), within))
+    move += layout.start[index]
+    width, bit, pieces = 64 * piece_words, piece[move], layout.tested(index) & layout.pieces
+    if (loose := bit < 0).any():  # moves without a piece take bits that no piece has
+        spare = np.array(_positions(~pieces & (1 << width) - 1))
+        if not len(spare):
+            raise Unfit("no bit is spare")
+        bit[loose] = spare[_ranks(key[loose]) % len(spare)]
+    return key, move, bit + width * _ranks(key * width + bit)
+
+
+def _ranks(values: Ints) -> Ints:
+    """For each value, how many equal ones come before it."""
+    order = np.argsort(values, kind="stable")
+    starts = run_starts(values[order])
+    ranks = np.empty(len(values), np.int64)
+    ranks[order] = np.arange(len(values)) - np.repeat(starts, np.diff(starts, append=len(values)))
+    return ranks

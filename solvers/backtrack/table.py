@@ -1,0 +1,203 @@
+"""The table kernel: backtracking in a fixed order, in batches, for any model that fits.
+
+A state is the words of a `Layout` and its candidates, one bit for each move that fits. A step
+takes the lowest candidate, applies that move to the words, and looks up the child's own
+candidates in the tables of a sieve. That is all: no lists, no undoing, no branches.
+
+Limits: no routes; at most 8 words of state, 512 options for a decision, and counters to 255.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, reduce
+from operator import or_, xor
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from puzzlec.compiler.model import Model, Sweep
+from puzzlec.compiler.passes.cubes import WHOLE, Cube, numbers_in, restrict
+from puzzlec.compiler.passes.tighten import relaxed, tighten
+from puzzlec.solvers.backtrack import batches, probing
+from puzzlec.solvers.backtrack.engine import Engine, Estimate, Unfit, pooled
+from puzzlec.solvers.backtrack.fewest import Fewest
+from puzzlec.solvers.backtrack.layout import SKIP, Layout, Words
+from puzzlec.solvers.backtrack.native import compiled
+from puzzlec.solvers.backtrack.pockets import find_pockets
+from puzzlec.solvers.backtrack.sieves import ByBytes, ByKey, sieve_for
+from puzzlec.solvers.backtrack.staging import Kernel, Value
+from puzzlec.solvers.run import Run
+
+_MOST_WORDS = 8
+_SECONDS_A_NODE = 6e-9
+
+
+def kernel(k: Kernel, sieve: ByKey | ByBytes, words: int, additive: bool, listing: bool) -> None:
+    """A state is its bucket of moves, its candidates, and its words."""
+    # Vectors pay where a step has few lookups, and the processor can gather them.
+    lanes = 8 if isinstance(sieve, ByKey) and k.vectors == "avx512" else 1
+    search = batches.Search(k, 1 + sieve.words + words, np.uint64, lanes, listing)
+    own_word = isinstance(sieve, ByKey) and sieve.own_word
+    table, effects = k.array("table", np.uint64), k.array("effects", np.uint64)
+    script, sizes = k.array("script", np.uint64), k.array("script_shape", np.int64)
+    depths, stride = sizes[0], sizes[1]
+
+    def stepper(depth: Value) -> Callable[[Sequence[Value]], batches.Outcome]:
+        line = script.after(depth * stride)
+        keep = [line[word] for word in range(words)]
+        pieces = line[words]
+        look_up = sieve.lookup(k, table, line.after(words + 1), depth + 1 == depths)
+
+        def step(state: Sequence[Value]) -> batches.Outcome:
+            bucket, candidates, before = state[0], state[1:-words], state[-words:]
+            bit, rest = _take_lowest(k, candidates)
+            effect = (bucket + bit) * ((words - own_word) * (2 - additive)) - own_word
+            after = [word & kept for word, kept in zip(before, keep, strict=True)]
+            if own_word:  # the candidate's bit is its piece's, which saves a lookup
+                after[0] |= reduce(or_, map(xor, candidates, rest)) & pieces
+            for word in range(own_word, words):
+                if not additive:
+                    after[word] |= effects[effect + words + word]
+                after[word] += effects[effect + word]
+            fitting, next_bucket, complete = look_up(after)
+            return batches.Outcome(
+                parent=[bucket, *rest, *before],
+                has_more=reduce(or_, rest) != 0,
+                child=[next_bucket, *fitting, *after],
+                is_open=reduce(or_, fitting) != 0,
+                is_solution=complete,
+                move=bucket + bit if listing else None,
+            )
+
+        return step
+
+    search.describe(depths, stepper)
+
+
+def _take_lowest(k: Kernel, words: Sequence[Value]) -> tuple[Value, list[Value]]:
+    """The place of the lowest bit in several words, and the words without it."""
+    if len(words) == 1:
+        return words[0].trailing_zeros(), [words[0] & words[0] - 1]
+    (bit, [first]), (later, rest) = _take_lowest(k, words[:1]), _take_lowest(k, words[1:])
+    here = words[0] != 0
+    kept = [k.choose(here, whole, less) for whole, less in zip(words[1:], rest, strict=True)]
+    return k.choose(here, bit, later + 64), [first, *kept]
+
+
+class _Workspace(NamedTuple):
+    buffers: batches.Buffers
+    script: NDArray[np.uint64]  # for each depth: the bits to keep, the pieces, the sieve's numbers
+    shape: NDArray[np.int64]
+    step: Callable[[int], int]
+
+
+class Table(Engine):
+    name = "table"
+    probes = 150
+
+    def __init__(self, model: Model, sweep: Sweep, vectors: str) -> None:
+        super().__init__(model)
+        if model.edges is not None:
+            raise Unfit("it has a route")
+        self.sweep, self.vectors = sweep, vectors
+        self.layout = Layout(relaxed(model, sweep), sweep, jump=True)
+        if self.layout.words > _MOST_WORDS:
+            raise Unfit(f"its state needs more than {64 * _MOST_WORDS} bits")
+        self.pockets = find_pockets(self.layout) if self.layout.jump else None
+        self._pools: dict[bool, list[_Workspace]] = {False: [], True: []}
+
+    def __str__(self) -> str:
+        return f"table, by {self.sweep.name}"
+
+    def prepare(self) -> None:
+        """Build the tables, which may show that the model does not fit after all."""
+        layout = self.layout
+        self.sieve = sieve_for(layout, self.pockets)
+        _, _, _, places, moves = self.sieve
+        effects = (
+            layout.put + layout.add if layout.is_additive else np.hstack([layout.add, layout.put])
+        )
+        if isinstance(self.sieve.shape, ByKey) and self.sieve.shape.own_word:
+            effects = effects[:, 1:]
+        # One more place, whose move does nothing, leads from a root to its first candidates.
+        self.idle = int(places.max(initial=0)) + 1
+        self.effects = np.zeros((self.idle + 1, effects.shape[1]), np.uint64)
+        self.effects[places] = effects[moves]
+
+    @cached_property
+    def _options(self) -> dict[int, int]:
+        """The option at each place that has one."""
+        options = self.layout.option[self.sieve.moves]
+        return dict(np.column_stack([self.sieve.places, options])[options != SKIP].tolist())
+
+    def estimate(self, cube: Cube, probes: int, seed: int) -> Estimate:
+        return self.estimate_all([cube._replace(images=())], max(probes, 50), seed)
+
+    def estimate_all(self, cubes: Sequence[Cube], probes: int, seed: int) -> Estimate:
+        if not cubes:
+            return Estimate(0, 0, 0)
+        nodes, solutions = probing.beam(self.layout, self.pockets, cubes, probes, seed)
+        return Estimate(nodes, solutions, nodes * _SECONDS_A_NODE)
+
+    def count(self, cube: Cube, run: Run) -> Iterator[int]:
+        roots = probing.roots(self.layout, cube, batches.BATCH)
+        if roots is None:
+            yield from self._narrowed(cube).count(WHOLE, run)
+            return
+        with pooled(self._pools[False], lambda: self._workspace(listing=False)) as work:
+            yield from self._search(work, roots.level, roots.states, run)
+
+    def solutions(self, cube: Cube, run: Run) -> Iterator[Sequence[int]]:
+        roots = probing.roots(self.layout, cube, batches.BATCH)
+        if roots is None:
+            narrowed = self._narrowed(cube)
+            numbers = numbers_in(self.model, narrowed.model)
+            yield from (numbers[list(found)].tolist() for found in narrowed.solutions(WHOLE, run))
+            return
+        prefixes, options = [row[row != SKIP].tolist() for row in roots.options], self._options
+        with pooled(self._pools[True], lambda: self._workspace(listing=True)) as work:
+            for found in self._search(work, roots.level, roots.states, run):
+                for length, root, *moves in work.buffers.moves[:found].tolist():
+                    yield prefixes[root] + [options[m] for m in moves[:length] if m in options]
+
+    def split(self, cube: Cube) -> list[Cube] | None:
+        roots = probing.roots(self.layout, cube, 1)
+        return super().split(cube) if roots is None else probing.split(self.layout, cube, roots)
+
+    def _narrowed(self, cube: Cube) -> Engine:
+        """An engine for just this cube, which reaches too far down our order to be a root."""
+        model = tighten(restrict(self.model, cube))
+        try:
+            engine = Table(model, self.sweep, self.vectors)
+            engine.prepare()
+        except Unfit:
+            return Fewest(model)
+        return engine
+
+    def _workspace(self, *, listing: bool) -> _Workspace:
+        layout, sieve = self.layout, self.sieve
+        depths, fields = len(layout.levels), 1 + sieve.shape.words + layout.words
+        buffers = batches.Buffers(depths, fields, np.uint64, listing)
+        script = np.zeros((depths, layout.words + 1 + sieve.levels.shape[1]), np.uint64)
+        shape = np.array(script.shape, np.int64)
+        code = compiled(
+            kernel, self.vectors, sieve.shape, layout.words, layout.is_additive, listing
+        )
+        arrays = {
+            "table": sieve.table,
+            "effects": self.effects,
+            "script": script,
+            "script_shape": shape,
+        }
+        return _Workspace(buffers, script, shape, code.bound(**arrays, **buffers.arrays()))
+
+    def _search(self, work: _Workspace, level: int, states: Words, run: Run) -> Iterator[int]:
+        layout = self.layout
+        work.shape[0] = depths = len(layout.levels) - level
+        work.script[:depths, layout.words + 1 :] = self.sieve.levels[level:]
+        work.script[1:depths, layout.words] = self.sieve.levels[level:-1, 1]
+        work.script[0, : layout.words] = ~np.uint64(0)
+        work.script[1:depths, : layout.words] = layout.keep[level:-1]
+        roots = np.zeros((work.buffers.fields, len(states)), np.uint64)
+        roots[0], roots[1], roots[-layout.words :] = self.idle, 1, states.T
+        return work.buffers.search(work.step, roots, run)
