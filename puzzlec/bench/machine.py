@@ -1,40 +1,77 @@
-"""What the operating system knows about this machine and its processes."""
+"""What the operating system knows about this machine, and about a run's processes."""
 
 import platform
 import re
+import resource
 import subprocess
+import time
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+import psutil
+
 from puzzlec.job import cores
 
-_HAS_PROC = Path("/proc/self/status").exists()
+_CENSUS = 0.2  # seconds between searches for descendants, which read every process
 
 
 @cache
 def description() -> str:
     cpu = platform.processor() or "unknown CPU"
-    with suppress(OSError):
-        if not _HAS_PROC:
-            cpu = _output("sysctl", "-n", "machdep.cpu.brand_string") or cpu
+    with suppress(OSError, subprocess.CalledProcessError):
+        if platform.system() == "Darwin":
+            cpu = subprocess.check_output(["sysctl", "-n", "machdep.cpu.brand_string"], text=True)
         elif found := re.search(r"model name\s*: (.+)", Path("/proc/cpuinfo").read_text()):
             cpu = found[1]
-    return f"{cpu}, {cores()} cores, {platform.system()} {platform.machine()}"
+    return f"{cpu.strip()}, {cores()} cores, {platform.system()} {platform.machine()}"
 
 
-def resident_bytes(pid: int) -> int:
-    """A process's peak of resident memory; without /proc, its present size. 0 once it is gone.
+def ended_children_cpu() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
-    `getrusage` will not do: on Linux a new process starts with its parent's peak.
+
+class ProcessTree:
+    """A process with the programs that it starts, such as an outside SAT solver."""
+
+    def __init__(self, pid: int) -> None:
+        self._root = psutil.Process(pid)
+        self._known: list[psutil.Process] = []
+        self._next_census = 0.0
+
+    def _descendants(self, *, afresh: bool = False) -> list[psutil.Process]:
+        if afresh or time.monotonic() > self._next_census:
+            self._next_census = time.monotonic() + _CENSUS
+            with suppress(psutil.Error):
+                self._known = self._root.children(recursive=True)
+        return self._known
+
+    def resident_bytes(self) -> int:
+        return sum(map(_resident_bytes, [self._root, *self._descendants()]))
+
+    def living_children_cpu(self) -> float:
+        seconds = 0.0
+        for process in self._descendants(afresh=True):
+            with suppress(psutil.Error):
+                seconds += sum(process.cpu_times()[:4])
+        return seconds
+
+    def kill(self) -> None:
+        for process in [*self._descendants(afresh=True), self._root]:
+            with suppress(psutil.Error):
+                process.kill()
+
+
+def _resident_bytes(process: psutil.Process) -> int:
+    """The peak on Linux, and elsewhere the present size.
+
+    `getrusage` will not do: it gives a new process its parent's peak.
     """
     with suppress(OSError):
-        if not _HAS_PROC:
-            return int(_output("ps", "-o", "rss=", "-p", str(pid)) or 0) << 10
-        status = Path(f"/proc/{pid}/status").read_text(errors="replace")
-        return max(map(int, re.findall(r"Vm(?:HWM|RSS):\s*(\d+)", status)), default=0) << 10
+        status = Path(f"/proc/{process.pid}/status").read_text(errors="replace")
+        if found := re.search(r"VmHWM:\s*(\d+)", status):
+            return int(found[1]) << 10
+    with suppress(psutil.Error):
+        return int(process.memory_info().rss)
     return 0
-
-
-def _output(*command: str) -> str:
-    return subprocess.run(command, capture_output=True, text=True, check=False).stdout.strip()

@@ -6,7 +6,6 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
@@ -58,13 +57,13 @@ def _run(question: IO[bytes], answer: IO[bytes], log: IO[bytes], memory: int) ->
         env=os.environ | _ONE_THREAD | {"PYTHONPATH": search_path, "PYTHONHASHSEED": "0"},
         start_new_session=True,  # so that Ctrl-C is not recorded as a crash
     ) as worker:
+        tree = machine.ProcessTree(worker.pid)
         try:
             while worker.poll() is None and peak <= memory:
-                peak = max(peak, machine.resident_bytes(worker.pid))
+                peak = max(peak, tree.resident_bytes())
                 time.sleep(_POLL)
         finally:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(worker.pid, signal.SIGKILL)  # with any program that a backend started
+            tree.kill()
     return worker.returncode, peak
 
 

@@ -43,13 +43,14 @@ def run(trial: Trial) -> Measurement:
         passes=conditions.passes,
     )
     _kill_after(conditions.timeout + _GRACE, conditions)
+    outside = machine.ended_children_cpu()
     if conditions.clock == "cpu":
-        signal.signal(signal.SIGPROF, lambda *_: job.run.stop())
-        signal.setitimer(signal.ITIMER_PROF, conditions.timeout)
+        spent = time.process_time() + outside
+        threading.Thread(target=_stop_in_time, args=(job, conditions, spent), daemon=True).start()
     first = None
     with suppress(Unfinished):
         first = _work(job, conditions)
-    measurement = _measured(job, conditions)
+    measurement = _measured(job, conditions, machine.ended_children_cpu() - outside)
     _kill_after(conditions.timeout + _START_UP, conditions)
     if first is not None and (broken := trial.puzzle._kind.judge(first)):
         measurement.status, measurement.count, measurement.message = "wrong", None, broken
@@ -68,8 +69,11 @@ def _work(job: Job, conditions: Conditions) -> Data | None:
     return first
 
 
-def _measured(job: Job, conditions: Conditions) -> Measurement:
+def _measured(job: Job, conditions: Conditions, outside: float) -> Measurement:
+    """`outside` is the CPU time of other programs that the backend ran."""
     stats = job.stats()
+    for stage in "search", "total":
+        stats["cpu"][stage] += outside
     in_time = stats[conditions.clock]["total"] <= conditions.timeout
     status = job.status if job.status != "interrupted" and in_time else "timeout"
     return Measurement(
@@ -78,7 +82,7 @@ def _measured(job: Job, conditions: Conditions) -> Measurement:
         found=job.found,
         cpu=_by_stage(stats["cpu"]),
         wall=_by_stage(stats["wall"]),
-        peak_memory=machine.resident_bytes(os.getpid()),
+        peak_memory=machine.ProcessTree(os.getpid()).resident_bytes(),
         counters={name: int(value) for name, value in stats["counters"].items()},
         choices=stats["choices"],
     )
@@ -90,6 +94,17 @@ def _by_stage(seconds: dict[str, float]) -> dict[str, float]:
     times["solving"] = seconds["search"]
     times["encoding"] = sum(t for stage, t in seconds.items() if stage not in (*times, "search"))
     return {stage: round(float(times[stage]), 6) for stage in STAGES}
+
+
+def _stop_in_time(job: Job, conditions: Conditions, spent_before: float) -> None:
+    """One core spends no more than a second a second, so a run that ends early is never read."""
+    left = conditions.timeout
+    while left > 0:
+        time.sleep(max(left, 0.05))
+        ended = machine.ended_children_cpu()
+        living = machine.ProcessTree(os.getpid()).living_children_cpu()
+        left = conditions.timeout + spent_before - time.process_time() - ended - living
+    job.run.stop()
 
 
 def _kill_after(seconds: float, conditions: Conditions) -> None:
@@ -104,7 +119,7 @@ def _kill_after(seconds: float, conditions: Conditions) -> None:
 
 def _die_with_the_study() -> None:
     os.read(sys.stdin.fileno(), 1)
-    os.killpg(os.getpid(), signal.SIGKILL)
+    machine.ProcessTree(os.getpid()).kill()
 
 
 def main(question: int, answer: int) -> NoReturn:

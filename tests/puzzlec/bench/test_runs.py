@@ -68,6 +68,25 @@ def test_a_bad_end_is_a_row_and_never_a_count(how, conditions, status, message):
     assert bool(message) == bool(row.message)
 
 
+def test_an_outside_solvers_time_counts(tmp_path):
+    program = tmp_path / "solver.sh"  # it answers the warm-up, and spins on a larger formula
+    program.write_text(
+        'read _ _ variables _ < "$1"\n'
+        'while [ "$variables" -gt 30 ]; do :; done\n'
+        "echo s UNSATISFIABLE"
+    )
+    results = puzzlec.benchmark(
+        "queens-8",
+        tmp_path / "out",
+        backends=f"sat:command=sh {program}",
+        timeout=0.3,
+        passes=False,
+    )
+    (run,) = results.runs
+    assert (run["status"], run["message"]) == ("timeout", "")
+    assert run["cpu_solving"] > 0.2
+
+
 def test_a_lost_solution_is_flagged_first_and_exits_1(cli, tmp_path):
     backends = ["csp", Misbehaving(how="lose")]
     results = puzzlec.benchmark(puzzlec.loads(SIX), tmp_path, backends=backends, passes=False)
