@@ -95,7 +95,7 @@ class _Painter:
             yield name, caption, self.growth(curve)
         yield "cactus", "Instances solved within a time; lower right is better.", self.cactus()
         if pairs := self._pairs():
-            caption = "A point for each instance; below the diagonal, the left backend is faster."
+            caption = "A point an instance. Below the diagonal, the vertical axis's backend wins."
             yield "scatter", caption, self.scatter(pairs)
 
     def _times(self, backend: str, instances: list[str]) -> list[float]:

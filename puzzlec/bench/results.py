@@ -107,7 +107,7 @@ class Results:
             **{f"wall_{stage}": row.wall.get(stage) for stage in STAGES},
             "peak_memory": row.peak_memory,
             "counters": row.counters,
-            "meta": instance.meta,
+            "meta": {} if instance.meta is None else instance.meta,
             "choices": row.choices,
             "message": row.message,
             "machine": row.machine,

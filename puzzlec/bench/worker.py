@@ -14,6 +14,7 @@ import sys
 import threading
 import time
 from contextlib import closing, suppress
+from importlib import import_module
 from typing import NoReturn
 
 from puzzlec.bench import machine
@@ -22,17 +23,17 @@ from puzzlec.bench.study import Trial
 from puzzlec.compiler.kind import Data
 from puzzlec.job import Job, Unfinished
 from puzzlec.puzzle import loads
+from puzzlec.solvers.backend import Backend
+from puzzlec.solvers.backtrack import Backtrack
 
 _GRACE = 2  # seconds between asking a run to stop and killing it
 _START_UP = 30  # seconds for loading a solver's libraries
-_WARM_UP = "kind: queens\nboard: 5"
 
 
 def run(trial: Trial) -> Measurement:
     conditions = trial.conditions
     _kill_after(conditions.timeout + _START_UP, conditions)
-    # Importing a solver can take longer than a small run, and is no part of solving.
-    loads(_WARM_UP).count(trial.backend, jobs=1)
+    _warm_up(trial.backend)
     job = Job(
         trial.puzzle._kind,
         trial.backend,
@@ -55,6 +56,13 @@ def run(trial: Trial) -> Measurement:
     if first is not None and (broken := trial.puzzle._kind.judge(first)):
         measurement.status, measurement.count, measurement.message = "wrong", None, broken
     return measurement
+
+
+def _warm_up(backend: Backend) -> None:
+    """Importing a solver can take longer than a small run, and is no part of solving."""
+    loads("kind: queens\nboard: 5").count(backend, jobs=1)
+    if isinstance(backend, Backtrack) and backend["engine"] != "plain":
+        import_module("llvmlite.binding")  # so small a puzzle did not need it
 
 
 def _work(job: Job, conditions: Conditions) -> Data | None:
@@ -89,7 +97,7 @@ def _measured(job: Job, conditions: Conditions, outside: float) -> Measurement:
 
 
 def _by_stage(seconds: dict[str, float]) -> dict[str, float]:
-    """Whatever a backend does to prepare its search, such as compiling, is its encoding."""
+    """Whatever a backend does to prepare its search, such as planning, is its encoding."""
     times = {stage: seconds.get(stage, 0.0) for stage in ("total", "lowering", "passes")}
     times["solving"] = seconds["search"]
     times["encoding"] = sum(t for stage, t in seconds.items() if stage not in (*times, "search"))

@@ -7,13 +7,12 @@ backends:
   - sat:amo=sequential
   - sat:amo=bitwise
   - csp
-repeat: 1
 timeout: 3
 memory: 2G
 specs:
   - name: queens
     spec: queens-8
-    set: {board: 6..13}
+    set: {board: [6..12, 14, 16]}
   - name: edge matching
     generate: framed
     set: {size: 3..7, seed: 1..2}
