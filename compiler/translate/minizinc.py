@@ -11,16 +11,19 @@ from puzzlec.compiler.model import Model
 from puzzlec.compiler.translate.comments import comment
 from puzzlec.compiler.translate.cycle import Graph
 
+# The library's `subcircuit` would be shorter, but with it Gecode takes seconds for a 3x3 maze.
 _CIRCUIT = """\
-include "inverse.mzn";
-include "subcircuit.mzn";
 array[Node] of var Node: next;  % a node that is left out is its own next
 array[Node] of var Node: previous;
-constraint subcircuit(next) /\\ inverse(next, previous);
+constraint forall(node in Node)(previous[next[node]] = node /\\ next[previous[node]] = node);
 predicate joined(Node: a, Node: b) = next[a] = b \\/ next[b] = a;
-% The cycle has a first node, and runs in one direction only.
-var Node: root = min(node in Node)(if next[node] != node then node else max(Node) endif);
-constraint next[root] != root /\\ next[root] <= previous[root];"""
+% The cycle starts at its least node, and runs in one direction only.
+var Node: root = min(node in Node)(node + max(Node) * (next[node] = node));
+constraint next[root] <= previous[root];
+array[Node] of var 0..max(Node): steps;  % from the root
+constraint forall(node in Node)(
+  steps[node] = if node = root \\/ next[node] = node then 0 else steps[previous[node]] + 1 endif
+);"""
 
 
 def lines(model: Model) -> Iterator[str]:

@@ -1,0 +1,59 @@
+import json
+
+import pytest
+
+import puzzlec
+
+
+@pytest.mark.parametrize("target", ["model", "cnf", "cnf:amo=ladder", "dlx", "minizinc"])
+def test_the_file_the_output_and_the_api_agree(cli, tmp_path, target):
+    status, out, _ = cli("compile", "queens-4", "--to", target)
+    assert status == 0 and "queen at (1,3)" in out
+    assert cli("compile", "queens-4", "--to", target, "--out", tmp_path / "file") == (0, "", "")
+    assert out == (tmp_path / "file").read_text() == puzzlec.load("queens-4").compile(target)
+
+
+def test_encodings_and_passes_change_the_file(cli):
+    variants = [["cnf"], ["cnf:amo=ladder"], ["cnf", "--no-passes"]]
+    assert len({cli("compile", "queens-4", "--to", *variant).out for variant in variants}) == 3
+
+
+@pytest.mark.parametrize(
+    ("target", "complaint"),
+    [
+        ("minisinc", 'did you mean "minizinc"'),
+        ("dlx:amo=ladder", "dlx has no options"),
+        ("cnf:solver=glucose4", "only amo= and card="),
+        ("cnf:amo=lader", 'did you mean "ladder"'),
+        ("dlx", "DLX cannot say that a route"),
+    ],
+)
+def test_a_refusal_leaves_the_old_file(cli, tmp_path, target, complaint):
+    (file := tmp_path / "file").write_text("old")
+    maze = "kind: maze\nboard: 3\nloop: true"
+    status, _, err = cli("compile", "-", "--to", target, "--out", file, stdin=maze)
+    assert status == 2 and complaint in err
+    assert file.read_text() == "old" and [*tmp_path.iterdir()] == [file]
+
+
+def test_a_timeout_writes_nothing(cli, tmp_path):
+    status, _, err = cli("compile", "queens-8", "--timeout", 1e-9, "--out", tmp_path / "file")
+    assert status == 3 and "nothing was written" in err and not [*tmp_path.iterdir()]
+
+
+def test_the_spec_is_not_overwritten(cli, tmp_path):
+    (spec := tmp_path / "spec.yaml").write_text("kind: queens\nboard: 4")
+    assert cli("compile", spec, "--out", spec).status == 2
+    assert spec.read_text().startswith("kind")
+
+
+def test_backends_lists_options_and_versions(cli):
+    status, out, _ = cli("backends")
+    assert status == 0 and "sat (python-sat 1." in out and "commander" in out
+    listed = {
+        info["name"]: info
+        for info in json.loads(cli("backends", "--format", "json").out)["backends"]
+    }
+    assert [*listed] == [info.name for info in puzzlec.backends()]
+    assert "ladder" in listed["sat"]["options"]["amo"]["choices"]
+    assert listed["backtrack"]["version"] and listed["backtrack"]["problem"] is None
