@@ -12,6 +12,7 @@ __version__ = "0.1.0"
 
 # Each name is imported when it is first used, so that a command loads only what it needs.
 _HOMES = {
+    "Estimate": "estimating",
     "Imported": "importers.formats",
     "Limits": "compiler.limits",
     "Proof": "checking.proof_folder",
@@ -55,6 +56,7 @@ if TYPE_CHECKING:
     from puzzlec.compiler.errors import UsageError as UsageError
     from puzzlec.compiler.json_schema import json_schema as json_schema
     from puzzlec.compiler.limits import Limits as Limits
+    from puzzlec.estimating import Estimate as Estimate
     from puzzlec.generators import generate as generate
     from puzzlec.importers.formats import Imported as Imported
     from puzzlec.importers.formats import import_specs as import_specs

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from puzzlec import gallery
 from puzzlec.compiler.errors import Source, SpecError, suggestion
@@ -16,6 +16,9 @@ from puzzlec.compiler.spec import read_spec
 from puzzlec.job import Job
 from puzzlec.progress import Progress
 from puzzlec.solvers.backend import Backend
+
+if TYPE_CHECKING:
+    from puzzlec.estimating import Estimate
 
 #: Overrides of a spec's keys: `{"board": 12}`, or `["board=12"]` as on the command line.
 Overrides = Mapping[str, Any] | Iterable[str]
@@ -135,6 +138,19 @@ class Puzzle:
         """One solution, or None if there is none."""
         found = list(self.solutions(backend, limit=1, timeout=timeout, seed=seed))
         return found[0] if found else None
+
+    def estimate(
+        self,
+        backend: str | Backend = "auto",
+        *,
+        distinct: bool = False,
+        timeout: float | None = None,
+        seed: int = 0,
+    ) -> "Estimate":
+        """The expected solutions, nodes and seconds of a count, without the full search."""
+        from puzzlec.estimating import estimate
+
+        return estimate(Job(self._kind, backend, distinct=distinct, timeout=timeout, seed=seed))
 
     def compile(
         self, to: str = "model", *, passes: bool = True, timeout: float | None = None

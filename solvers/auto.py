@@ -1,9 +1,96 @@
-"""The default backend."""
+"""The default backend: backtracking, with SAT's help where solutions are scarce.
 
-from puzzlec.solvers.backtrack import Backtrack
+Backtracking is far faster for each node, but a large sudoku or Star Battle needs learning from
+conflicts. Nothing tells the two apart beforehand, so when a search looks long, both get a turn.
+"""
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
+from itertools import islice
+
+from puzzlec.compiler.model import Model
+from puzzlec.compiler.passes.cubes import WHOLE, Cube
+from puzzlec.solvers.backend import Backend, Plan, backend_from
+from puzzlec.solvers.backtrack import Backtrack, EnginePlan
+from puzzlec.solvers.run import Run, Stopped
+from puzzlec.solvers.threads import merged
+
+_FEW = 200  # solutions; SAT slows down as it blocks more
+_HEAD_START, _ENCODING_AN_ENTRY = 0.6, 2e-6  # seconds
+_LONG, _SHARE, _LONGEST_TURN = 3.0, 0.05, 60.0
 
 
 class Auto(Backtrack):
-    """Backtracking."""
+    """Backtracking, raced against SAT where few solutions are wanted and the search looks long."""
 
     name = "auto"
+
+    def plan(self, model: Model, run: Run, *, listing: bool) -> Plan:
+        if run.wanted is not None and run.wanted <= _FEW:
+            return Plan(self, model, [WHOLE])
+        plan = self.engine_plan(model, run, listing=listing)
+        found = _all_by_sat(plan, run)
+        return plan if found is None else _Known(self, model, found)
+
+    def solutions(self, model: Model, run: Run) -> Iterator[Sequence[int]]:
+        """The race. Each runner ends with None, and the first to end has found them all."""
+
+        def backtrack(run: Run) -> Iterator[Sequence[int] | None]:
+            yield from Backtrack.solutions(self, model, run)
+            yield None
+
+        def sat(run: Run) -> Iterator[Sequence[int] | None]:
+            start = time.monotonic() + _HEAD_START + _ENCODING_AN_ENTRY * model.size
+            while time.monotonic() < start:
+                run.pause(0.05)
+            run.stats.say("the search looks long, so sat races it")
+            yield from backend_from("sat").solutions(model, run)
+            yield None
+
+        seen = set()
+        with closing(merged([backtrack, sat], 2, run)) as found:
+            for solution in found:
+                if solution is None:
+                    return
+                if (options := frozenset(solution)) not in seen:
+                    seen.add(options)
+                    yield solution
+
+
+def _all_by_sat(plan: EnginePlan, run: Run) -> list[Sequence[int]] | None:
+    """If probes see a long search and hardly a solution, SAT gets a small share of that time."""
+    if plan.engine.name not in ("table", "fewest") or plan.seconds < _LONG:
+        return None
+    with run.stats.stage("planning"):
+        guess = plan.engine.estimate_all(plan.cubes, 200, run.seed)
+    turn = min(_LONGEST_TURN, max(_LONG / 3, _SHARE * guess.seconds))
+    if (
+        guess.seconds < _LONG
+        or guess.solutions > _FEW
+        or _ENCODING_AN_ENTRY * plan.model.size > turn
+    ):
+        return None
+    run.stats.say(f"the search looks long and its solutions few, so sat gets {turn:.1f} s")
+    with suppress(Stopped):
+        found = list(islice(backend_from("sat").solutions(plan.model, run.child(turn)), _FEW + 1))
+        if len(found) <= _FEW:
+            run.stats.say("sat found them all")
+            return found
+    run.check()
+    return None
+
+
+class _Known(Plan):
+    """The search is over, and only its result is left to hand out."""
+
+    divisible = False
+
+    def __init__(self, backend: Backend, model: Model, found: list[Sequence[int]]) -> None:
+        super().__init__(backend, model, [WHOLE])
+        self.found = [set(solution) for solution in found]
+
+    def solutions(self, cube: Cube, run: Run) -> Iterator[Sequence[int]]:
+        for options in self.found:
+            if options.issuperset(cube.forced) and options.isdisjoint(cube.banned):
+                yield sorted(options)

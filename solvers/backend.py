@@ -91,10 +91,10 @@ class Plan:
 
     def effort(self, cubes: Sequence[Cube]) -> list[float]:
         """The work that each cube is expected to be, in one unit for the whole plan."""
-        # Imported here because the estimates come from the backtracking search's probes.
-        from puzzlec.solvers.backtrack.probing import rough_efforts
-
-        return rough_efforts(self.model, cubes)
+        # With nothing better to go on, each forced option divides the work by its rivals.
+        model = self.model
+        rivals = model.supply[model.decisions][model.owners(model.decisions)].astype(float)
+        return [float((1 / rivals[list(cube.forced)]).prod()) for cube in cubes]
 
 
 def backend_names() -> list[str]:

@@ -61,6 +61,11 @@ class Run:
         if self.stopped:
             raise Stopped
 
+    def pause(self, seconds: float) -> None:
+        """Sleep, but not through a stop."""
+        self._stops[-1].wait(seconds)
+        self.check()
+
     def stop(self) -> None:
         self._stops[-1].set()
 

@@ -1,15 +1,20 @@
 """`puzzlec count`."""
 
+from typing import Annotated
+
 import typer
 
 from puzzlec.cli import options, outcome
-from puzzlec.cli.console import as_json, say
+from puzzlec.cli.console import as_json, note, say
 from puzzlec.cli.options import Format
 from puzzlec.job import Job
 
 
 def command(
     spec: options.Spec,
+    estimate: Annotated[
+        bool, typer.Option("--estimate", help="Guess the count and its cost, without the search.")
+    ] = False,
     backend: options.BackendName = "auto",
     distinct: options.Distinct = False,
     settings: options.Set = None,
@@ -29,6 +34,7 @@ def command(
     Examples:
       puzzlec count queens-8 --distinct
       puzzlec count queens-8 --set board=14 --stats
+      puzzlec count queens-8 --set board=20 --estimate
       puzzlec count queens-8 --set board=15 --checkpoint queens.db --progress
     """
     puzzle = options.open_spec(spec, settings, maxima)
@@ -42,6 +48,9 @@ def command(
         checkpoint=checkpoint,
         cluster=cluster,
     )
+    if estimate:
+        _print_estimate(job, form)
+        return
     with outcome.attempting(puzzle, job, progress):
         job.count()
     if form is not Format.TEXT:
@@ -51,3 +60,20 @@ def command(
             say(str(job.found))
         outcome.report(puzzle, job, stats=stats)
     raise typer.Exit(outcome.EXIT[job.status])
+
+
+def _print_estimate(job: Job, form: Format) -> None:
+    from puzzlec.estimating import estimate
+
+    guess = estimate(job)
+    figures = {"solutions": guess.solutions, "nodes": guess.nodes, "seconds": guess.seconds}
+    if form is Format.TEXT:
+        say("\n".join(f"{name}: about {spread}" for name, spread in figures.items()))
+        note(f"an estimate and its standard error, not a count; one core; engine: {guess.engine}")
+        if guess.merges:
+            note("the count itself merges equal states, and may take far less time")
+    else:
+        fields = {name: spread._asdict() for name, spread in figures.items()}
+        found = {**fields, "engine": guess.engine, "merges": guess.merges}
+        result = {"status": "estimate", "count": None, "backend": str(job.backend)}
+        say(as_json({**result, "estimate": found}))

@@ -10,7 +10,7 @@ from puzzlec.compiler.model import Model
 from puzzlec.compiler.passes.cubes import Cube
 from puzzlec.compiler.passes.symmetry import with_images
 from puzzlec.solvers.backend import Backend, Plan, Setting
-from puzzlec.solvers.backtrack.planner import Pick, Planner
+from puzzlec.solvers.backtrack.planner import LARGEST_FIXED, Pick, Planner
 from puzzlec.solvers.run import Run
 
 
@@ -35,13 +35,16 @@ class Backtrack(Backend):
         return Planner(model, run, listing, self["vectors"], int(self["memory"]))
 
     def plan(self, model: Model, run: Run, *, listing: bool) -> Plan:
+        return self.engine_plan(model, run, listing=listing)
+
+    def engine_plan(self, model: Model, run: Run, *, listing: bool) -> "EnginePlan":
         with run.stats.stage("planning"):
             pick = self.planner(model, run, listing=listing).pick(self["engine"])
         run.stats.say(f"engine: {pick.engine}")
         return EnginePlan(self, model, pick, run)
 
     def solutions(self, model: Model, run: Run) -> Iterator[Sequence[int]]:
-        plan = Backtrack.plan(self, model, run, listing=True)
+        plan = self.engine_plan(model, run, listing=True)
         for cube in plan.cubes:
             for solution in plan.solutions(cube, run):
                 yield from with_images(model, cube, solution)
@@ -50,12 +53,12 @@ class Backtrack(Backend):
 class EnginePlan(Plan):
     def __init__(self, backend: Backend, model: Model, pick: Pick, run: Run) -> None:
         super().__init__(backend, model, pick.cubes)
-        self.engine, self.seed = pick.engine, run.seed
-        self.divisible = self.engine.name != "merge"
-        if self.engine.name == "fewest":  # for a few solutions it restarts, and needs no help
-            self.threaded = run.wanted is None
-        else:
-            self.threaded = self.engine.name in ("table", "queens") and pick.seconds > 0.1
+        self.engine, self.seconds, self.seed = pick.engine, pick.seconds, run.seed
+        self.divisible = self.engine.name != "merge" and model.size <= LARGEST_FIXED
+        # For a few solutions, restarts do more than threads would.
+        restarts = self.engine.name == "fewest" and run.wanted is not None
+        native = self.engine.name != "plain" and self.divisible
+        self.threaded = native and not restarts and pick.seconds > 0.1
 
     def solutions(self, cube: Cube, run: Run) -> Iterator[Sequence[int]]:
         return self.engine.solutions(cube, run)

@@ -11,6 +11,10 @@ pass over it that does the same to every state:
 No branch depends on the data, and a vector can hold many states. The search goes deeper when
 the next batch is full, and comes back when this one runs low.
 
+Where a child takes table lookups, the pass is split into stages, each a loop of its own over
+drafts of the children. Otherwise each state would wait for the lookups of the one before, which
+decide where that child is written.
+
 To list solutions, each child also notes its parent and its move in a log. A log entry must last
 as long as any descendant, so then a batch is emptied before it is filled again.
 """
@@ -27,22 +31,22 @@ from puzzlec.solvers.run import Run
 BATCH = 512
 _ROOM = 2 * BATCH + 48  # two batches and a spare vector; not a power of two, for the cache's sake
 _FUEL = 1 << 22  # states to step in one call: some tens of milliseconds at most
+_EXTRA = 3  # fields of a draft beyond those of a state
 _DEPTH, _TOP, _FOUND, _NODES = range(4)
 
 
-class Outcome(NamedTuple):
-    """One step of a vector of states."""
-
-    parent: Sequence[Value]  # the fields, less the candidate that was taken
-    has_more: Value
-    child: Sequence[Value]
-    is_open: Value  # the child has candidates
-    is_solution: Value  # an open child that needs no more steps
-    move: Value | None = None  # for the log
+State = Sequence[Value]
 
 
-#: For a depth, the function that steps states of that depth.
-Stepper = Callable[[Value], Callable[[Sequence[Value]], Outcome]]
+class Rules(NamedTuple):
+    """How the states of one depth are stepped. Each function takes a vector of them."""
+
+    #: The parent less its lowest candidate, whether it has more, and a draft of the child.
+    take: Callable[[State], tuple[State, Value, State]]
+    #: Each turns a draft into a further one. The last is the child, and then any extra values.
+    stages: Sequence[Callable[[State], State]]
+    #: Whether a child has candidates, and whether it is complete if so.
+    judge: Callable[[State], tuple[Value, Value]]
 
 
 class Search:
@@ -51,13 +55,14 @@ class Search:
     def __init__(self, k: Kernel, fields: int, dtype: DTypeLike, lanes: int, listing: bool) -> None:
         self.k, self.fields, self.lanes, self.listing = k, fields, lanes, listing
         self.states, self.sizes = k.array("states", dtype), k.array("sizes", np.int64)
+        self.drafts = k.array("drafts", dtype)
         self.registers = k.array("registers", np.int64)
         self.lane = k.lane_numbers(lanes, 8 * np.dtype(dtype).itemsize)
         self.found, self.nodes = k.variable(0), k.variable(0)
         if listing:
             self.ends, self.moves = k.array("ends", dtype), k.array("moves", np.int32)
 
-    def describe(self, depths: Value, stepper: Stepper) -> None:
+    def describe(self, depths: Value, rules: Callable[[Value], Rules]) -> None:
         """Returns 1 from the kernel when the search is over, and 0 if it needs more fuel."""
         k, sizes, registers = self.k, self.sizes, self.registers
         depth = k.variable(registers[_DEPTH])
@@ -73,7 +78,7 @@ class Search:
             with k.when((depth.now > top.now) & (here < (1 if self.listing else BATCH // 2))):
                 depth.now -= 1
                 loop.again()
-            self._pass(depth.now, stepper(depth.now))
+            self._pass(depth.now, rules(depth.now))
             with k.when((self.found.now >= BATCH) & self.listing):
                 loop.leave()
         for register, variable in enumerate((depth, top, self.found, self.nodes)):
@@ -86,31 +91,52 @@ class Search:
         batch = self.states.after(depth * (width * _ROOM))
         return [batch.after(field * _ROOM) for field in range(width)]
 
-    def _pass(self, depth: Value, step: Callable[[Sequence[Value]], Outcome]) -> None:
+    def _pass(self, depth: Value, rules: Rules) -> None:
         k, size, found_before = self.k, self.sizes[depth], self.found.now
         first = k.choose(size > BATCH, size - BATCH, 0)
         here, below = self._batch(depth), self._batch(depth + 1)
-        for field in here[: self.fields] if self.lanes > 1 else ():
-            field.fill(size, field[size - 1], self.lanes)  # so that no lane looks up nonsense
         parents, children = k.variable(first), k.variable(self.sizes[depth + 1])
-        for index in k.range(first, size, self.lanes):
-            state = [
-                field.vector(index, self.lanes) for field in here[: self.fields + self.listing]
-            ]
-            parent, has_more, child, is_open, is_solution, move = step(state[: self.fields])
-            if self.lanes > 1:  # the last vector reaches past the batch
-                real = self.lane < size - index
-                has_more, is_open = has_more & real, is_open & real
-            is_solution, is_open = is_open & is_solution, is_open & ~is_solution
-            if move is not None:
-                link = [state[-1], move]
+        drafts = [self.drafts.after(field * _ROOM - first) for field in range(self.fields + _EXTRA)]
+        links = drafts[-2:] if self.listing else []
+
+        def read(fields: Sequence[Array], index: Value) -> State:
+            return [field.vector(index, self.lanes) for field in fields]
+
+        def real(index: Value, test: Value) -> Value:
+            """The last vector reaches past the batch."""
+            return test & (self.lane < size - index) if self.lanes > 1 else test
+
+        def settle(index: Value, child: State) -> None:
+            is_open, is_complete = rules.judge(child)
+            is_solution, is_open = (
+                real(index, is_open) & is_complete,
+                real(index, is_open) & ~is_complete,
+            )
+            if self.listing:
+                link = read(links, index)
                 _pack([self.ends, self.ends.after(_ROOM)], self.found.now, link, is_solution)
                 _pack(below[-2:], children.now, link, is_open)
-                below[-3].pack(children.now, self.lane + children.now, self.lane >= 0)
-                parent = [*parent, state[-1]]
+                below[-3].write(children.now, self.lane + children.now)
             self.found.now += is_solution.how_many()
-            _push(below, children, child, is_open)
-            _push(here, parents, parent, has_more)
+            _push(below, children, child[: self.fields], is_open)
+
+        for field in here[: self.fields] if self.lanes > 1 else ():
+            field.fill(size, field[size - 1], self.lanes)  # so that no lane looks up nonsense
+        for index in k.range(first, size, self.lanes):
+            state = read(here[: self.fields + self.listing], index)
+            parent, has_more, draft = rules.take(state[: self.fields])
+            _push(here, parents, [*parent, *state[self.fields :]], real(index, has_more))
+            _write(links, index, [state[-1], draft[0]])
+            if rules.stages:
+                _write(drafts, index, draft)
+            else:
+                settle(index, draft)
+        for stage in rules.stages:
+            for index in k.range(first, size, self.lanes):
+                draft = stage(read(drafts[: len(draft)], index))
+                _write(drafts, index, draft)
+        for index in k.range(first, size, self.lanes) if rules.stages else ():
+            settle(index, read(drafts[: len(draft)], index))
         self.sizes[depth], self.sizes[depth + 1] = parents.now, children.now
         self.nodes.now += size - first
         if self.listing:
@@ -130,6 +156,11 @@ class Search:
         row[1] = entry.now
 
 
+def _write(fields: Sequence[Array], index: Value, values: State) -> None:
+    for field, value in zip(fields, values, strict=False):
+        field.write(index, value)
+
+
 def _pack(fields: Sequence[Array], end: Value, values: Sequence[Value], keep: Value) -> None:
     for field, value in zip(fields, values, strict=False):
         field.pack(end, value, keep)
@@ -146,6 +177,7 @@ class Buffers:
     def __init__(self, depths: int, fields: int, dtype: DTypeLike, listing: bool) -> None:
         self.fields, self.listing = fields, listing
         self.states = np.zeros((depths + 1, fields + 3 * listing, _ROOM), dtype)
+        self.drafts = np.zeros((fields + _EXTRA, _ROOM), dtype)
         self.sizes = np.zeros(depths + 2, np.int64)
         self.registers = np.array([0, 0, 0, 0, depths + 2], np.int64)
         self.ends = np.zeros(2 * _ROOM, dtype)
@@ -153,7 +185,8 @@ class Buffers:
 
     def arrays(self) -> dict[str, NDArray[Any]]:
         return {
-            name: getattr(self, name) for name in ("states", "sizes", "registers", "ends", "moves")
+            name: getattr(self, name)
+            for name in ("states", "drafts", "sizes", "registers", "ends", "moves")
         }
 
     def search(self, step: Callable[[int], int], roots: Any, run: Run) -> Iterator[int]:

@@ -16,6 +16,7 @@ from puzzlec.solvers.backtrack.native import compiled
 from puzzlec.solvers.run import Run
 
 _FUEL = 10_000_000
+_MOST_RESTARTS = 10  # in a search that will have to be finished anyway
 _SECONDS_AN_ENTRY = 1.5e-9
 _REGISTER = {name: index for index, name in enumerate(kernel.REGISTERS + kernel.REPORTS)}
 
@@ -45,7 +46,7 @@ class Fewest(Engine):
         return (search["found"] for _ in search.steps(run))
 
     def solutions(self, cube: Cube, run: Run) -> Iterator[Sequence[int]]:
-        """If a few will do, restart with new luck and more patience until the first is found.
+        """Restart, with new luck and more patience, until the first solution is found.
 
         One early mistake can cost a search for ever. The attempt that succeeds then runs on, so
         the listing is still complete.
@@ -53,11 +54,9 @@ class Fewest(Engine):
         for attempt in count():
             luck = run.seed * 1000 + attempt
             search = _Search(self, cube, listing=1, random=_seeded(luck) if luck else 0)
-            patience = (
-                float("inf")
-                if run.wanted is None
-                else (_FUEL + 10 * self.model.size) * 1.3**attempt
-            )
+            patience = (_FUEL + 10 * self.model.size) * 1.3**attempt
+            if run.wanted is None and (cube != WHOLE or attempt >= _MOST_RESTARTS):
+                patience = float("inf")
             for _ in search.steps(run):
                 yield from search.solutions()
                 patience = float("inf") if search["found"] else patience - search["work"]

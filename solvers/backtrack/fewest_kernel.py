@@ -250,7 +250,7 @@ class Describer:
         was_end = [mate[node] != NONE for node in (tail, head)]
         one, other = (k.choose(mate[node] != NONE, mate[node], node) for node in (tail, head))
         closes = one == head
-        ends = mate[ENDS] + 2 - 2 * (was_end[0].as_bits() + was_end[1].as_bits())
+        ends = mate[ENDS] + 2 * ((tail != head).as_bits() - sum(end.as_bits() for end in was_end))
         self.failed.now |= ((mate[CLOSED] != 0) | closes & (ends > 0)).as_bits()
         self.change(tail, NONE)
         self.change(head, NONE)

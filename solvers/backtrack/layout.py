@@ -112,7 +112,11 @@ class Layout:
         decisions = sweep.items[model.supply[sweep.items] > 0]
         owner = model.owners(decisions)
         self.first, self.last = spans(model.coverers, owner)
-        self.jump = jump and bool((self.first[decisions] < self.last[decisions]).any())
+        overlaps = bool((self.first[decisions] < self.last[decisions]).any())
+        # Where options have many items and all fit in a few words, as queens do, sharing bits
+        # gains little, and it is worth more to apply cubes out of turn.
+        narrow = not len(model.colours.column) and np.count_nonzero(model.supply) <= 170
+        self.jump = jump and (overlaps or (narrow and model.covers.lengths.max(initial=0) > 3))
         if not self.jump:  # a decision that owns no option needs no level
             places, owner = np.unique(owner, return_inverse=True)
             decisions = decisions[places]

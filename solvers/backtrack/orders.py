@@ -103,7 +103,7 @@ class Chooser:
                 cubes = orbit_cubes(model, item, 50 * _MOST_CUBES * len(model.symmetries))
                 if cubes is not None and len(cubes) <= (_MOST_CUBES if found else 50 * _MOST_CUBES):
                     found.append((item, cubes))
-        return found or [(None, [WHOLE])]
+        return found if found and len(found[0][1]) <= 8 else [*found, (None, [WHOLE])]
 
     def _engine(self, sweep: Sweep) -> Table | Unfit:
         if sweep.name not in self._engines:
@@ -126,7 +126,8 @@ class Chooser:
         self.probes += 1
         width = care * (200 if self.best < 30 else 400)
         self.spent += len(engine.layout.levels) * (5e-5 + 2e-7 * width) + 1e-4 * len(cubes)
-        return engine.estimate_all(cubes, width, self.run.seed + self.probes).seconds
+        setting_up = len(cubes) * (3e-4 if engine.layout.jump else 2e-2)
+        return setting_up + engine.estimate_all(cubes, width, self.run.seed + self.probes).seconds
 
     def _again(self, choice: Choice, care: int) -> Choice:
         if self.spent > _SHARE * choice.seconds:

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from puzzlec.solvers.backtrack.orders import Chooser
 
 _PLAIN_SECONDS = 0.08
-_LARGEST_PLAIN, _LARGEST_FIXED = 30_000, 1_000_000  # entries in the model
+_LARGEST_PLAIN, LARGEST_FIXED = 30_000, 1_000_000  # entries in the model
 _WORTH_A_TRIAL, _WORTH_A_RIVAL = 0.15, 2.5  # seconds of search
 _TRIAL_STATES = 2_500_000
 UNKNOWN = float("inf")
@@ -60,7 +60,7 @@ class Planner:
     def best(self, *, may_merge: bool) -> Pick:
         if small := self._small():
             return small
-        if self.model.size > _LARGEST_FIXED:
+        if self.model.size > LARGEST_FIXED:
             self.say("the model is too large for a fixed order")
             return self.fewest()
         if self.run.wanted is not None and (self.model.edges is not None or self._comes_quickly()):

@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puzzlec.compiler.arrays import Bools, Ints
-from puzzlec.compiler.model import Model
 from puzzlec.compiler.passes.cubes import Cube
 from puzzlec.solvers.backtrack.layout import SKIP, Layout, Words
 from puzzlec.solvers.backtrack.pockets import Pockets
@@ -29,9 +28,13 @@ class Roots(NamedTuple):
 
 def allowed_moves(layout: Layout, cube: Cube) -> Bools:
     allowed = np.ones(len(layout.level), bool)
+    model = layout.model
     for option in () if layout.jump else cube.forced:
         moves = layout.levels[layout.owner[option]].moves
         allowed[moves] &= layout.option[moves] == option
+        for item in model.covers.columns(option):
+            rivals = model.coverers.columns(item)
+            allowed[layout.move[rivals[rivals != option]]] &= model.hi[item] > 1
     allowed[layout.move[list(cube.banned)]] = False
     return allowed
 
@@ -121,9 +124,3 @@ def split(layout: Layout, cube: Cube, root: Roots) -> list[Cube] | None:
             return [*map(cube.forcing, options), *skipped]
         states = layout.after(index, states[parent], move)
     return None
-
-
-def rough_efforts(model: Model, cubes: Sequence[Cube]) -> list[float]:
-    """With nothing better to go on, each forced option divides the work by its rivals."""
-    rivals = model.supply[model.decisions][model.owners(model.decisions)]
-    return [float(1 / rivals[list(cube.forced)].astype(float).prod()) for cube in cubes]

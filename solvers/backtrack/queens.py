@@ -13,7 +13,7 @@ Limit: the open columns, and each family's open diagonals, must fit in 64 bits. 
 vector holds twice as many states.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import partial, reduce
 from math import prod
 from operator import and_, or_
@@ -27,6 +27,7 @@ from puzzlec.compiler.model import Model
 from puzzlec.compiler.passes.cubes import Cube
 from puzzlec.compiler.passes.shifts import recognise
 from puzzlec.solvers.backtrack import batches
+from puzzlec.solvers.backtrack.batches import State
 from puzzlec.solvers.backtrack.engine import Engine, Estimate, Unfit, pooled
 from puzzlec.solvers.backtrack.native import compiled
 from puzzlec.solvers.backtrack.plain import members
@@ -50,7 +51,7 @@ def kernel(k: Kernel, bits: int, lines: int, leaps: tuple[tuple[int, int], ...])
         entry = table.after(depth * (2 + lines))
         return entry[0], entry[1], [entry[2 + line] for line in range(lines)]
 
-    def stepper(depth: Value) -> Callable[[Sequence[Value]], batches.Outcome]:
+    def rules(depth: Value) -> batches.Rules:
         _, row, shifts = row_at(depth)
         behind = [
             row,
@@ -61,7 +62,7 @@ def kernel(k: Kernel, bits: int, lines: int, leaps: tuple[tuple[int, int], ...])
             for n in range(1, LOOK_AHEAD + 1)
         ]
 
-        def step(state: Sequence[Value]) -> batches.Outcome:
+        def take(state: State) -> tuple[State, Value, State]:
             free, taken, before = state[0], state[1 : 1 + lines], state[1 + lines :]
             queen = free.lowest_bit()
             masks = [mask | queen << shift for mask, shift in zip(taken, shifts, strict=True)]
@@ -77,17 +78,17 @@ def kernel(k: Kernel, bits: int, lines: int, leaps: tuple[tuple[int, int], ...])
                             squares = piece << right if right > 0 else piece >> -right
                             attacked |= squares & k.choose(next_row - its_row == down, -1, 0)
                 frees.append(allowed & ~attacked)
-            is_open = reduce(
-                and_, ((f != 0) | (depth + n >= depths) for n, f in enumerate(frees, 1))
-            )
-            child = [frees[0], *masks, *pieces[:remembered]]
-            return batches.Outcome(
-                [free ^ queen, *state[1:]], free != queen, child, is_open, depth + 1 == depths
-            )
+            child = [frees[0], *masks, *pieces[:remembered], *frees[1:]]
+            return [free ^ queen, *state[1:]], free != queen, child
 
-        return step
+        def judge(child: State) -> tuple[Value, Value]:
+            frees = enumerate([child[0], *child[search.fields :]], 1)
+            is_open = reduce(and_, ((free != 0) | (depth + n >= depths) for n, free in frees))
+            return is_open, depth + 1 == depths
 
-    search.describe(depths, stepper)
+        return batches.Rules(take, [], judge)
+
+    search.describe(depths, rules)
 
 
 class _Workspace(NamedTuple):

@@ -20,8 +20,8 @@ from puzzlec.solvers.backtrack.staging import Array, Kernel, Value
 _MOST_WORDS = 8  # of candidates
 _MOST_KEY_BITS, _MOST_RUNS, _MOST_SLICES = 14, 6, 24
 _MOST_ENTRIES = 1 << 17  # each has a bucket of 64 places, most of them empty
-#: From the words of states: their candidates, their buckets, and whether they are complete.
-Lookup = Callable[[Sequence[Value]], tuple[list[Value], Value, Value]]
+#: From the words of states: their buckets and their candidates.
+Lookup = Callable[[Sequence[Value]], tuple[Value, list[Value]]]
 
 
 class Sieve(NamedTuple):
@@ -30,6 +30,7 @@ class Sieve(NamedTuple):
     levels: Words  # for each level, the numbers that the lookup needs
     places: Ints  # bucket + bit
     moves: Ints  # what each of those stands for
+    last_bucket: int  # the first of the last level, where a candidate means a solution
 
 
 class ByKey(NamedTuple):
@@ -44,17 +45,17 @@ class ByKey(NamedTuple):
     words: int
     own_word: bool  # the first word of the state has nothing but pieces
 
-    def lookup(self, k: Kernel, table: Array, level: Array, is_last: Value) -> Lookup:
+    def lookup(self, k: Kernel, table: Array, level: Array) -> Lookup:
         first_entry = level[0]
         pieces = [level[1 + word] for word in range(self.piece_words)]
         runs = [(word, level[3 + 2 * n], level[4 + 2 * n]) for n, word in enumerate(self.runs)]
 
-        def look(state: Sequence[Value]) -> tuple[list[Value], Value, Value]:
+        def look(state: Sequence[Value]) -> tuple[Value, list[Value]]:
             key = reduce(or_, (state[word].rotated(by) & bits for word, by, bits in runs))
             entry = (key + first_entry) * self.words
             used = [state[word] & bits for word, bits in enumerate(pieces)]
             fitting = [table[entry + n] & ~used[n % self.piece_words] for n in range(self.words)]
-            return fitting, entry * 64, is_last
+            return entry * 64, fitting
 
         return look
 
@@ -68,18 +69,17 @@ class ByBytes(NamedTuple):
     flag_words: int = 0  # how many words the flags take;
     distances: int = 0  # and at how many distances `pockets` looks
 
-    def lookup(self, k: Kernel, table: Array, level: Array, is_last: Value) -> Lookup:
-        fixed, end, masks = level[0], level[1], table.after(level[2])
+    def lookup(self, k: Kernel, table: Array, level: Array) -> Lookup:
+        fixed, masks = level[0], table.after(level[2])
         numbers = [level[3 + n] for n in range(len(self.slices) + self.distances)]
         shifts, distances = numbers[: len(self.slices)], numbers[len(self.slices) :]
 
-        def look(state: Sequence[Value]) -> tuple[list[Value], Value, Value]:
+        def look(state: Sequence[Value]) -> tuple[Value, list[Value]]:
             keys = [state[word] >> shift for word, shift in zip(self.slices, shifts, strict=True)]
-            index, complete = fixed, is_last
+            index = fixed
             if self.ahead:
                 index, flags = _next_level(k, state[: self.flag_words])
                 keys += [flags >> 8 * n for n in range(self.ahead)]
-                complete = index == end
             size = 256 * self.words
             tables = table.after(index * (size * len(keys)))
             rows = (
@@ -90,7 +90,7 @@ class ByBytes(NamedTuple):
             if self.ahead:
                 dead = walled_in(~flags, masks, index * (1 + self.distances), distances) != 0
                 fitting = [word & dead.as_bits() - 1 for word in fitting]
-            return fitting, index * (64 * self.words), complete
+            return index * (64 * self.words), fitting
 
         return look
 
@@ -174,7 +174,7 @@ def _by_bytes(layout: Layout, pockets: Pockets | None) -> Sieve:
     table = np.full((count, len(slices) + ahead, 256, words), ~np.uint64(0))
     levels = np.zeros((count, 3 + len(slices)), np.uint64)
     for index, level in enumerate(layout.levels):
-        levels[index, :3] = index, count - 1, table.size
+        levels[index, :3] = index, 0, table.size
         windows = [
             (slot, start, ~flags) for slot, start in zip(slots[index], starts[index], strict=True)
         ]
@@ -189,11 +189,20 @@ def _by_bytes(layout: Layout, pockets: Pockets | None) -> Sieve:
     moves = np.arange(len(layout.level))
     places = 64 * words * layout.level + moves - layout.start[layout.level]
     if pockets is None:
-        return Sieve(ByBytes(slices, words), table.ravel(), levels, places, moves)
+        return Sieve(
+            ByBytes(slices, words), table.ravel(), levels, places, moves, 64 * words * (count - 1)
+        )
     distances, masks = pockets
     shape = ByBytes(slices, words, ahead, (count - 1) // 64 + 1, len(distances))
     levels = np.hstack([levels, np.tile(np.array(distances) % 64, (count, 1)).astype(np.uint64)])
-    return Sieve(shape, np.concatenate([table.ravel(), masks.ravel()]), levels, places, moves)
+    return Sieve(
+        shape,
+        np.concatenate([table.ravel(), masks.ravel()]),
+        levels,
+        places,
+        moves,
+        64 * words * (count - 1),
+    )
 
 
 def _by_key(layout: Layout) -> Sieve:
@@ -228,7 +237,14 @@ def _by_key(layout: Layout) -> Sieve:
     np.add.at(table, places // 64, np.uint64(1) << (places % 64).astype(np.uint64))
     only_pieces = not ((layout.put[:, 0] | layout.add[:, 0]) & ~pieces[0]).any()
     own_word = only_pieces and piece_words == 1 and layout.is_additive
-    return Sieve(ByKey(sources, piece_words, words, own_word), table, levels, places, move)
+    return Sieve(
+        ByKey(sources, piece_words, words, own_word),
+        table,
+        levels,
+        places,
+        move,
+        64 * words * int(first_entry[-2]),
+    )
 
 
 def _candidates(

@@ -160,12 +160,17 @@ class Array:
         filled = self.k.cast(value, ir.VectorType(self.element, lanes))
         self.k.builder.store(filled, self._at(index), align=1)
 
+    def write(self, index: Value, value: Value) -> None:
+        """Every lane, one after another."""
+        self.k.builder.store(
+            value.code if value.lanes else self.k.cast(value, self.element),
+            self._at(index),
+            align=1,
+        )
+
     def pack(self, index: Value, value: Value, keep: Value) -> None:
         """Write the kept lanes one after another. What follows them, for one vector, is lost."""
-        if value.lanes:
-            self.k.builder.store(self.k.compressed(value, keep), self._at(index), align=1)
-        else:
-            self[index] = value
+        self.write(index, Value(self.k, self.k.compressed(value, keep)) if value.lanes else value)
 
 
 class Kernel:

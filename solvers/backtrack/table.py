@@ -19,6 +19,7 @@ from puzzlec.compiler.model import Model, Sweep
 from puzzlec.compiler.passes.cubes import WHOLE, Cube, numbers_in, restrict
 from puzzlec.compiler.passes.tighten import relaxed, tighten
 from puzzlec.solvers.backtrack import batches, probing
+from puzzlec.solvers.backtrack.batches import State
 from puzzlec.solvers.backtrack.engine import Engine, Estimate, Unfit, pooled
 from puzzlec.solvers.backtrack.fewest import Fewest
 from puzzlec.solvers.backtrack.layout import SKIP, Layout, Words
@@ -40,38 +41,41 @@ def kernel(k: Kernel, sieve: ByKey | ByBytes, words: int, additive: bool, listin
     own_word = isinstance(sieve, ByKey) and sieve.own_word
     table, effects = k.array("table", np.uint64), k.array("effects", np.uint64)
     script, sizes = k.array("script", np.uint64), k.array("script_shape", np.int64)
-    depths, stride = sizes[0], sizes[1]
+    depths, stride, last_bucket = sizes[0], sizes[1], sizes[2]
 
-    def stepper(depth: Value) -> Callable[[Sequence[Value]], batches.Outcome]:
+    def rules(depth: Value) -> batches.Rules:
         line = script.after(depth * stride)
-        keep = [line[word] for word in range(words)]
-        pieces = line[words]
-        look_up = sieve.lookup(k, table, line.after(words + 1), depth + 1 == depths)
+        keep, pieces = [line[word] for word in range(words)], line[words]
+        look_up = sieve.lookup(k, table, line.after(words + 1))
 
-        def step(state: Sequence[Value]) -> batches.Outcome:
+        def take(state: State) -> tuple[State, Value, State]:
             bucket, candidates, before = state[0], state[1:-words], state[-words:]
             bit, rest = _take_lowest(k, candidates)
-            effect = (bucket + bit) * ((words - own_word) * (2 - additive)) - own_word
             after = [word & kept for word, kept in zip(before, keep, strict=True)]
             if own_word:  # the candidate's bit is its piece's, which saves a lookup
                 after[0] |= reduce(or_, map(xor, candidates, rest)) & pieces
+            return [bucket, *rest, *before], reduce(or_, rest) != 0, [bucket + bit, *after]
+
+        def move(draft: State) -> State:
+            place, *after = draft
+            effect = place * ((words - own_word) * (2 - additive)) - own_word
             for word in range(own_word, words):
                 if not additive:
                     after[word] |= effects[effect + words + word]
                 after[word] += effects[effect + word]
-            fitting, next_bucket, complete = look_up(after)
-            return batches.Outcome(
-                parent=[bucket, *rest, *before],
-                has_more=reduce(or_, rest) != 0,
-                child=[next_bucket, *fitting, *after],
-                is_open=reduce(or_, fitting) != 0,
-                is_solution=complete,
-                move=bucket + bit if listing else None,
-            )
+            return [place, *after]
 
-        return step
+        def sift(draft: State) -> State:
+            bucket, candidates = look_up(draft[1:])
+            return [bucket, *candidates, *draft[1:]]
 
-    search.describe(depths, stepper)
+        def judge(child: State) -> tuple[Value, Value]:
+            return reduce(or_, child[1:-words]) != 0, child[0] >= last_bucket
+
+        stages = [move, sift] if isinstance(sieve, ByBytes) else [lambda draft: sift(move(draft))]
+        return batches.Rules(take, stages, judge)
+
+    search.describe(depths, rules)
 
 
 def _take_lowest(k: Kernel, words: Sequence[Value]) -> tuple[Value, list[Value]]:
@@ -113,7 +117,7 @@ class Table(Engine):
         """Build the tables, which may show that the model does not fit after all."""
         layout = self.layout
         self.sieve = sieve_for(layout, self.pockets)
-        _, _, _, places, moves = self.sieve
+        places, moves = self.sieve.places, self.sieve.moves
         effects = (
             layout.put + layout.add if layout.is_additive else np.hstack([layout.add, layout.put])
         )
@@ -179,7 +183,7 @@ class Table(Engine):
         depths, fields = len(layout.levels), 1 + sieve.shape.words + layout.words
         buffers = batches.Buffers(depths, fields, np.uint64, listing)
         script = np.zeros((depths, layout.words + 1 + sieve.levels.shape[1]), np.uint64)
-        shape = np.array(script.shape, np.int64)
+        shape = np.array([*script.shape, sieve.last_bucket], np.int64)
         code = compiled(
             kernel, self.vectors, sieve.shape, layout.words, layout.is_additive, listing
         )

@@ -1,0 +1,86 @@
+"""What a count would cost and come to, from probes and a moment of the real search."""
+
+import time
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from puzzlec.compiler.errors import UsageError
+from puzzlec.job import Job
+from puzzlec.solvers import tasks
+from puzzlec.solvers.backtrack import Backtrack
+from puzzlec.solvers.backtrack.planner import Pick
+from puzzlec.solvers.run import Run, Stats, Stopped
+from puzzlec.solvers.threads import awaited
+
+_ROUNDS, _PROBES = 12, 800
+_TIMED_SECONDS = 0.2
+
+
+class Spread(NamedTuple):
+    """A mean, and its standard error."""
+
+    mean: float
+    error: float
+
+    def __str__(self) -> str:
+        form = ",.0f" if 100 <= self.mean < 1e9 else ".3g"
+        return f"{self.mean:{form}} +- {self.error:{form}}"
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """Guesses, never counts. Solutions that are very rare may be missed altogether."""
+
+    solutions: Spread
+    nodes: Spread
+    seconds: Spread  # of search, on one core
+    engine: str
+    merges: bool  # the real count would merge states, and take less time than this
+
+
+def estimate(job: Job) -> Estimate:
+    if not isinstance(job.backend, Backtrack) or job.backend["engine"] == "merge":
+        raise UsageError("an estimate probes a search tree; use the backend auto or backtrack")
+    with job.running() as run:
+        return awaited(partial(_estimate, job, job.backend), run)
+
+
+def _estimate(job: Job, backend: Backtrack, run: Run) -> Estimate:
+    terms = tasks.terms(job.prepare(run)[1], run, distinct=job.distinct)
+    order = sum(term.times for term in terms)
+    rounds = np.zeros((_ROUNDS, 3))
+    engines, merges = [], False
+    for term in terms:
+        planner = backend.planner(term.model, run, listing=False)
+        pick = planner.pick(backend["engine"])
+        if pick.engine.name == "merge":
+            pick, merges = planner.best(may_merge=False), True
+        rate = _nodes_a_second(pick, run)
+        for index, row in enumerate(rounds):
+            run.check()
+            probes = _PROBES // (20 if pick.engine.name == "plain" else 1)
+            guess = pick.engine.estimate_all(pick.cubes, probes, run.seed * _ROUNDS + index)
+            seconds = guess.nodes / rate if rate else guess.seconds
+            row += guess.solutions * term.times / order, guess.nodes, seconds
+        engines.append(str(pick.engine))
+    scale = np.maximum(rounds.max(axis=0), 1)  # so that squaring cannot overflow
+    errors = (rounds / scale).std(axis=0, ddof=1) * scale / _ROUNDS**0.5
+    solutions, nodes, time_taken = map(Spread, rounds.mean(axis=0).tolist(), errors.tolist())
+    return Estimate(solutions, nodes, time_taken, engines[0], merges)
+
+
+def _nodes_a_second(pick: Pick, run: Run) -> float | None:
+    """None if the search ends too soon to tell. The clock starts once the kernel is compiled."""
+    run = replace(run.child(10 * _TIMED_SECONDS), stats=Stats())
+    start = None
+    with suppress(Stopped):
+        for _ in (found for cube in pick.cubes for found in pick.engine.count(cube, run)):
+            now = time.thread_time(), run.stats.counters.get("nodes", 0)
+            start = start or now
+            if now[0] - start[0] > _TIMED_SECONDS:
+                return (now[1] - start[1]) / (now[0] - start[0])
+    return None

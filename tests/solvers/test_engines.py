@@ -1,0 +1,233 @@
+"""Every engine must agree with the plain one, on every path, and on any cube."""
+
+import random
+from math import factorial
+
+import numpy as np
+import pytest
+from small_models import in_order, solved_models
+
+import puzzlec
+from puzzlec.compiler.builder import Builder
+from puzzlec.compiler.model import UNBOUNDED
+from puzzlec.compiler.passes.cubes import WHOLE, Cube
+from puzzlec.compiler.passes.tighten import tighten
+from puzzlec.solvers.backtrack import plain
+from puzzlec.solvers.backtrack.engine import Unfit
+from puzzlec.solvers.backtrack.fewest import Fewest
+from puzzlec.solvers.backtrack.merging import Merging
+from puzzlec.solvers.backtrack.native import compiled
+from puzzlec.solvers.backtrack.queens import Queens
+from puzzlec.solvers.backtrack.sieves import ByBytes, ByKey
+from puzzlec.solvers.backtrack.table import Table
+from puzzlec.solvers.run import Run
+
+PATHS = ["auto", "avx2", "none"]
+
+
+def table(model, sweep=0, vectors="auto"):
+    engine = Table(model, model.sweeps[sweep % len(model.sweeps)], vectors)
+    engine.prepare()
+    return engine
+
+
+def lowered(**keys):
+    return puzzlec.from_dict(keys)._kind.lower().model
+
+
+def assert_agrees(engine, truth, rng, *, lists=True):
+    """On the whole model, on random cubes, and on the parts of a split."""
+    options = range(engine.model.n_options)
+    cubes = [WHOLE]
+    for _ in range(3 if options else 0):
+        pool = list(rng.choice(truth)) if truth and rng.random() < 0.7 else options
+        forced = rng.sample(pool, min(len(pool), rng.randint(0, 2)))
+        cubes.append(
+            Cube(tuple(forced), tuple(rng.sample(options, min(len(options), rng.randint(0, 2)))))
+        )
+    for cube in cubes:
+        wanted = [s for s in truth if set(cube.forced) <= set(s) and not set(cube.banned) & set(s)]
+        assert sum(engine.count(cube, Run())) == len(wanted)
+        if lists:
+            assert in_order(engine.solutions(cube, Run())) == wanted
+        if (parts := engine.split(cube)) is not None:
+            assert sum(sum(engine.count(part, Run())) for part in parts) == len(wanted)
+
+
+def random_cover(rng):
+    """Mostly exactly-once items, so that layouts jump; with counters, guards and colours."""
+    build = Builder()
+    size = rng.randint(3, 7)
+    cells = build.items(
+        "cell", list(map(str, range(size))), [rng.random() < 0.8 for _ in range(size)], 1
+    )
+    lo = [rng.choice([0, 0, 1, 2]) for _ in range(3)]
+    others = build.items(
+        "other", list("abc"), lo, [n + rng.choice([0, 1, 2, UNBOUNDED - n]) for n in lo]
+    )
+    shared = build.shared(list("xy"))
+    for option in build.options(list(map(str, range(rng.randint(6, 22))))):
+        build.cover(option, rng.sample(list(cells), rng.choice([1, 1, 2, 3])))
+        for item in rng.sample(list(others), rng.randint(0, 2)):
+            build.cover(option, item, rng.choice([1, 1, 1, 2]))
+        if rng.random() < 0.3:
+            build.colour(option, rng.choice(shared), rng.randrange(4))
+    build.decide("shuffled", cells[rng.sample(range(size), size)])
+    return build.build()
+
+
+def random_tiles(rng):
+    rows, columns = rng.choice([(2, 2), (2, 3), (1, 4)])
+    tiles = ["".join(rng.choices("abc", k=4)) for _ in range(rows * columns + rng.randint(0, 1))]
+    copies = "0..1" if len(tiles) > rows * columns else rng.choice(["1", "1", "0..2"])
+    rotate = copies == "1" or columns < 3
+    return lowered(kind="tiles", board=[rows, columns], tiles=tiles, copies=copies, rotate=rotate)
+
+
+def random_packing(rng):
+    board = ["".join(rng.choices(".?#", [9, 1, 1], k=3)) + "." for _ in range(3)]
+    pieces = {"i": "##", "l": "##/#.", "g": "#.#", "t": "###/.#."}
+    chosen = {
+        n: {"shape": pieces[n], "copies": rng.choice(["any", "0..2", "1"])}
+        for n in rng.sample(list(pieces), 3)
+    }
+    return lowered(kind="packing", board=board, pieces=chosen)
+
+
+def random_maze(rng):
+    keys = rng.choice([{}, {"loop": True}, {"start": [0, 0]}, {"start": [0, 0], "goal": [2, 2]}])
+    board = [".." + rng.choice(".#"), rng.choice(".#") + "..", "..."]
+    return lowered(kind="maze", board=board, visit=rng.choice(["any", "all"]), **keys)
+
+
+@pytest.mark.parametrize("make", [random_cover, random_tiles, random_packing, random_maze])
+def test_engines_agree_with_the_plain_one(make, seeds=range(12)):
+    for seed in seeds:
+        rng = random.Random(seed)
+        model = tighten(make(rng)) if seed % 2 else make(rng)
+        truth = in_order(plain.solutions(model, Run()))
+        assert_agrees(Fewest(model), truth, rng)
+        assert_agrees(Merging(model, rng.choice(model.sweeps), seed % 3), truth, rng, lists=False)
+        if model.edges is None:
+            assert_agrees(table(model, seed, PATHS[seed % 3]), truth, rng)
+
+
+def test_engines_agree_with_trying_every_set(seeds=10):
+    rng = random.Random(0)
+    for model, truth in solved_models(seeds):
+        assert in_order(plain.solutions(model, Run())) == truth
+        assert_agrees(Fewest(model), truth, rng)
+        assert_agrees(Merging(model, model.sweeps[0], 1), truth, rng, lists=False)
+        if model.edges is None:
+            assert_agrees(table(model), truth, rng)
+
+
+@pytest.mark.parametrize("vectors", PATHS)
+@pytest.mark.parametrize(("piece", "side"), [("queen", 8), ("rook", 5), ("amazon", 10)])
+def test_the_queens_kernel_with_blocked_cells_and_givens(vectors, piece, side, seeds=range(4)):
+    for seed in seeds:
+        rng = random.Random(seed)
+        board = [rng.choices(".x", [12, seed % 4], k=side) for _ in range(side)]
+        if seed % 4 == 3:
+            board[rng.randrange(side)][rng.randrange(side)] = piece[0].upper()
+        model = tighten(lowered(kind="queens", board=[*map("".join, board)], pieces=piece))
+        if model.n_options:
+            truth = in_order(plain.solutions(model, Run()))
+            assert_agrees(Queens(model, vectors), truth, rng, lists=False)
+
+
+@pytest.mark.parametrize("keys", [{"wrap": True}, {"holes": [[2, 2]]}, {"pieces": {"queen": 5}}])
+def test_the_queens_kernel_refuses_other_conflicts(keys):
+    with pytest.raises(Unfit):
+        Queens(tighten(lowered(kind="queens", board=7, **keys)), "auto")
+
+
+@pytest.mark.parametrize("vectors", PATHS)
+@pytest.mark.parametrize("bits", [31, 32, 33, 63, 64, 65])
+def test_the_queens_kernel_at_its_widths(vectors, bits):
+    columns = bits - 2  # three rows, with pieces only near the two ends
+    model = tighten(lowered(kind="queens", board=["..." + "x" * (columns - 6) + "..."] * 3))
+    if bits > 64:
+        with pytest.raises(Unfit, match="64 bits"):
+            Queens(model, vectors)
+    else:
+        assert (
+            sum(Queens(model, vectors).count(WHOLE, Run()))
+            == len([*plain.solutions(model, Run())])
+            > 0
+        )
+
+
+@pytest.mark.parametrize("vectors", ["auto", "none"])
+@pytest.mark.parametrize("bits", [63, 64, 65])
+class TestWordEdges:
+    def agree(self, model, vectors, shape):
+        rng, truth = random.Random(0), in_order(plain.solutions(model, Run()))
+        engine = table(model, 0, vectors)
+        assert truth and isinstance(engine.sieve.shape, shape)
+        assert_agrees(engine, truth, rng)
+        assert_agrees(Merging(model, model.sweeps[0], 9), truth, rng, lists=False)
+
+    def test_levels(self, vectors, bits):
+        pieces = {
+            "long": {"shape": "#" * 20, "copies": "any"},
+            "short": {"shape": "#", "copies": "3..5"},
+        }
+        self.agree(lowered(kind="packing", board=[1, bits], pieces=pieces), vectors, ByBytes)
+
+    def test_pieces(self, vectors, bits):
+        chain = [["top", (n + 1) % bits, "foot", n] for n in range(bits)]
+        self.agree(
+            lowered(kind="tiles", board=[1, 4], tiles=chain, rotate=False, copies="0..1"),
+            vectors,
+            ByKey,
+        )
+
+    def test_candidates(self, vectors, bits):
+        options = [f"a c{n} c{(n + 1) % bits}" for n in range(bits)] + [
+            f"b c{n}" for n in (0, 5, bits - 1)
+        ]
+        model = lowered(
+            kind="cover", items=["a", "b"], shared=[f"c{n}" for n in range(bits)], options=options
+        )
+        self.agree(model, vectors, (ByKey, ByBytes))
+
+
+@pytest.mark.parametrize("vectors", PATHS)
+def test_a_listing_longer_than_many_batches(vectors):
+    model = tighten(lowered(kind="permutation", items=7))
+    found = in_order(table(model, 0, vectors).solutions(WHOLE, Run()))
+    assert len(set(found)) == len(found) == factorial(7)
+    assert found == in_order(Fewest(model).solutions(WHOLE, Run()))
+
+
+@pytest.mark.parametrize("bits", [62, 63, 64, 65, 200])
+def test_merged_counts_outgrow_a_word(bits):
+    model = lowered(kind="cover", items={"a": "any"}, options=["a"] * bits)
+    assert sum(Merging(model, model.sweeps[0], 9).count(WHOLE, Run())) == 2**bits
+
+
+def test_merging_goes_on_past_its_memory():
+    model, run = (
+        tighten(lowered(kind="packing", board=6, pieces="tetrominoes", copies="any")),
+        Run(),
+    )
+    assert sum(Merging(model, model.sweeps[0], 0).count(WHOLE, run)) == 178939  # OEIS A230031
+    assert run.stats.counters["layers split for memory"] > 0
+
+
+def test_a_staged_value_has_no_truth_while_describing():
+    with pytest.raises(TypeError, match="not known until"):
+        compiled(lambda k: k.finish(1 if k.fuel > 0 else 2), "none")
+
+
+def test_a_kernel_refuses_an_array_of_another_type():
+    def total(k):
+        numbers, result = k.array("numbers", np.int32), k.variable(0)
+        for index in k.range(0, k.fuel):
+            result.now += numbers[index]
+        k.finish(result.now)
+
+    assert compiled(total, "none").bound(numbers=np.arange(-2, 8, dtype=np.int32))(10) == 25
+    with pytest.raises(TypeError, match="int32"):
+        compiled(total, "none").bound(numbers=np.arange(10))

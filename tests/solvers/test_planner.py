@@ -1,0 +1,86 @@
+import json
+
+import pytest
+
+import puzzlec
+from puzzlec.job import Job
+
+PENTOMINOES = {"kind": "packing", "board": "4x15", "pieces": "pentominoes"}
+CHOICES = [
+    ({"kind": "queens", "board": 6}, 4, "plain"),
+    ({"kind": "queens", "board": 12}, 14200, "queens"),
+    ({"kind": "queens", "board": 13, "pieces": "amazon"}, 1876, "queens"),  # OEIS A051223
+    (PENTOMINOES, 1472, "table"),
+    (
+        {"kind": "packing", "board": 12, "pieces": "dominoes", "copies": "any"},
+        53060477521960000,
+        "merge",
+    ),
+    ({"kind": "maze", "board": 7, "start": [0, 0], "goal": [6, 6]}, 575780564, "merge"),
+]
+
+
+@pytest.mark.parametrize(("keys", "count", "engine"), CHOICES)
+def test_the_planner_picks_the_engine_and_says_so(keys, count, engine):
+    job = Job(puzzlec.from_dict(keys)._kind, "backtrack")
+    assert job.count() == count
+    assert any(choice.startswith(f"engine: {engine}") for choice in job.stats()["choices"])
+
+
+@pytest.mark.parametrize("engine", ["table", "fewest"])
+def test_counts_and_sets_do_not_depend_on_jobs(engine):
+    puzzle, backend = puzzlec.load("queens-8", {"board": 10}), f"backtrack:engine={engine}"
+    listings = [list(puzzle.solutions(backend, jobs=jobs)) for jobs in (1, 2, 5)]
+    assert [len(found) for found in listings] == [724] * 3
+    assert len(set().union(*listings)) == 724
+    assert {puzzle.count(backend, jobs=jobs) for jobs in (1, 2, 5)} == {724}
+
+
+def test_an_engine_that_cannot_do_the_task_says_why(cli):
+    status, _, err = cli("count", "four-cards", "--backend", "backtrack:engine=queens")
+    assert status == 2 and "one queen in each row" in err
+    status, _, err = cli("solve", "queens-8", "--backend", "backtrack:engine=merge")
+    assert status == 2 and "cannot list" in err
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"kind": "queens", "board": 200},
+        {"kind": "maze", "board": 101, "start": [0, 0], "goal": [100, 100]},
+        {"kind": "maze", "board": 12, "moves": "knight", "visit": "all", "loop": True},
+        {"kind": "latin", "board": 16, "boxes": "4x4"},
+    ],
+)
+def test_first_solutions_of_large_puzzles(keys):
+    assert puzzlec.from_dict(keys).solve(timeout=120).fault() is None
+
+
+def test_the_race_gives_each_solution_once(monkeypatch):
+    monkeypatch.setattr("puzzlec.solvers.auto._HEAD_START", 0)
+    found = list(puzzlec.load("queens-8").solutions("auto:engine=plain", limit=100))
+    assert len(found) == len(set(found)) == 92
+
+
+def test_sat_finishes_a_count_that_looks_long(monkeypatch):
+    monkeypatch.setattr("puzzlec.solvers.auto._LONG", 0)
+    monkeypatch.setattr("puzzlec.solvers.auto._SHARE", 1e9)
+    job = Job(puzzlec.load("queens-8", {"board": 7})._kind, "auto:engine=fewest")
+    assert job.count() == 40
+    assert "sat found them all" in job.stats()["choices"]
+
+
+@pytest.mark.parametrize("engine", ["queens", "table", "fewest"])
+def test_an_estimate_is_near_the_truth(engine):
+    puzzle, backend = puzzlec.load("queens-8", {"board": 11}), f"backtrack:engine={engine}"
+    guess, job = puzzle.estimate(backend), Job(puzzle._kind, backend, jobs=1)
+    assert guess.solutions.mean == pytest.approx(job.count(), rel=0.3)
+    assert guess.nodes.mean == pytest.approx(job.stats()["counters"]["nodes"], rel=0.3)
+    assert 0 < guess.solutions.error < guess.solutions.mean
+
+
+def test_an_estimate_is_never_a_count(cli):
+    status, out, _ = cli("count", "queens-8", "--set", "board=20", "--estimate", "--format", "json")
+    result = json.loads(out)
+    assert (status, result["status"], result["count"]) == (0, "estimate", None)
+    assert result["estimate"]["solutions"]["mean"] == pytest.approx(39029188884, rel=0.5)
