@@ -14,7 +14,7 @@ Bools = NDArray[np.bool_]
 
 def totals(groups: Ints, size: int, weights: ArrayLike | None = None) -> Ints:
     """The sum of the weights in each group."""
-    return np.bincount(groups, weights, size).astype(np.int64)  # type: ignore[arg-type]
+    return np.bincount(groups, weights, size).astype(np.int64)
 
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:

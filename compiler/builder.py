@@ -146,7 +146,7 @@ class Builder:
         is_decision = totals(self._sweeps[0].items, len(self._items)) > 0
         loose = np.flatnonzero(totals(option[is_decision[item]], len(self._options)) == 0)
         if len(loose):
-            names = Pattern("whether {}", [self._options[o] for o in loose])
+            names = Pattern("whether {}", [self._options[o] for o in loose.tolist()])
             own = self.items("choice", names, 0, 1)
             self.cover(loose, own)
             self._sweeps = [Sweep(s.name, np.concatenate([s.items, own])) for s in self._sweeps]

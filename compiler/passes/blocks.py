@@ -13,7 +13,7 @@ def stranded_edges(model: Model, forced: Bools) -> Bools:
     if edges is None or not len(edges.row):
         return dead
     block = _blocks(model.n_items, edges.column, edges.value)
-    stranded = np.bincount(block)[block] == 1
+    stranded = (np.bincount(block)[block] == 1) & (edges.column != edges.value)
     for needed in np.unique(block[forced[edges.row]])[:2]:
         stranded |= block != needed
     dead[edges.row[stranded]] = True

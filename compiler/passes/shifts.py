@@ -56,7 +56,7 @@ def _fills(model: Model, rows: range, columns: range) -> bool:
     met[rows] = True
     if len(rows) == np.count_nonzero(model.supply[columns]):
         met[columns] = True
-    for item in np.flatnonzero(~met):  # a given, say, which has all that is left of some row
+    for item in np.flatnonzero(~met).tolist():  # a given, say, which has all that is left of some row
         options = model.coverers.columns(item)
         if not any(np.isin(model.coverers.columns(row), options).all() for row in rows):
             return False
@@ -65,7 +65,7 @@ def _fills(model: Model, rows: range, columns: range) -> bool:
 
 def _conflicts(model: Model) -> Bools:
     clash = np.zeros((model.n_options, model.n_options), bool)
-    for item in np.flatnonzero(model.supply > 1):
+    for item in np.flatnonzero(model.supply > 1).tolist():
         options = model.coverers.columns(item)
         clash[options[:, None], options] = True
     for uses in filter(None, model.colourers.lists()):

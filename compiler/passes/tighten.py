@@ -106,7 +106,7 @@ def _equations(model: Model) -> list[tuple[slice, slice, Ints]]:
                 loads[family] = load
                 if load.max() == 1:
                     members[family] = item
-    equations = []
+    equations: list[tuple[slice, slice, Ints]] = []
     for one, other in permutations(loads, 2):
         if other in members:
             sizes = np.zeros(len(other.items), np.int64)

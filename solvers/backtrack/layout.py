@@ -169,7 +169,8 @@ class Layout:
 
     def after(self, index: int, states: Words, moves: Ints) -> Words:
         """Each state after the move beside it."""
-        return (states & self.keep[index] | self.put[moves]) + self.add[moves]
+        moved: Words = (states & self.keep[index] | self.put[moves]) + self.add[moves]
+        return moved
 
     def applying(self, options: Iterable[int]) -> Words:
         """For a layout that jumps: the state with just these options, or none if they clash."""

@@ -49,11 +49,8 @@ class Layer(NamedTuple):
 
     @property
     def row_bytes(self) -> int:
-        return (
-            8 * self.states.shape[1]
-            + self.mates.shape[1]
-            + (56 if self.ways.dtype == object else 8)
-        )
+        ways = 56 if self.ways.dtype == object else 8
+        return int(8 * self.states.shape[1] + self.mates.shape[1] + ways)
 
 
 class Merging(Engine):
@@ -77,7 +74,7 @@ class Merging(Engine):
         events = sorted(
             [(layout.first[n], 0, n) for n in nodes] + [(layout.last[n], 1, n) for n in nodes]
         )
-        free, slot = Bits(reserved=1), {}
+        free, slot = Bits(reserved=1), dict[int, int]()
         for _, is_leaving, node in events:
             if is_leaving:
                 free.release(slot[node], 1)

@@ -32,7 +32,7 @@ class Choice(NamedTuple):
 
 def narrowest_first(model: Model) -> list[Sweep]:
     """The orders, less those that a symmetry turns into an earlier one."""
-    seen, sweeps = set(), []
+    seen, sweeps = set[bytes](), []
     for sweep in model.sweeps:
         level = model.owners(sweep.items)
         if level.tobytes() not in seen:

@@ -53,7 +53,7 @@ def find_pockets(layout: Layout) -> Pockets:
     near = (apart != 0) & (abs(apart) <= _FARTHEST)
     entry, apart = entry[near], apart[near]
     alone = np.ones(len(here), bool)  # entries whose option has no chosen neighbour yet
-    distances, flags = [], []
+    distances, flags = list[int](), list[Bools]()
     while len(entry) and len(distances) < _MOST_DISTANCES:
         distances.append(int(np.bincount(apart + _FARTHEST).argmax()) - _FARTHEST)
         helped = entry[apart == distances[-1]]

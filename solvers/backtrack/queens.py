@@ -67,7 +67,7 @@ def kernel(k: Kernel, bits: int, lines: int, leaps: tuple[tuple[int, int], ...])
             queen = free.lowest_bit()
             masks = [mask | queen << shift for mask, shift in zip(taken, shifts, strict=True)]
             pieces = [queen, *before]
-            frees = []
+            frees: list[Value] = []
             for allowed, next_row, next_shifts in ahead:
                 attacked = masks[0]
                 for mask, shift in zip(masks[1:], next_shifts[1:], strict=True):
