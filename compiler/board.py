@@ -71,10 +71,10 @@ class Board:
         """The cell with each centre, or -1."""
         addresses = self.grid.addresses(centres) - self._shift
         inside = addresses % self.picture.shape
-        found = self.numbers[tuple(np.moveaxis(inside, -1, 0))]
-        if self.wrap:
-            return found
-        return np.where((self.centres[found] == centres).all(axis=-1), found, -1)
+        found: Ints = self.numbers[tuple(np.moveaxis(inside, -1, 0))]
+        if not self.wrap:
+            found = np.where((self.centres[found] == centres).all(axis=-1), found, -1)
+        return found
 
     def neighbours(self, steps: Ints) -> Ints:
         """For each cell, the cell that each step leads to, or -1."""

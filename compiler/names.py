@@ -56,4 +56,7 @@ class Names:
         return (self[index] for index in range(len(self)))
 
     def plus(self, block: NameBlock) -> "Names":
-        return Names(*self.blocks, block)
+        longer = Names(block)
+        longer.blocks = self.blocks + longer.blocks
+        longer._starts = [*self._starts, len(self) + len(block)]
+        return longer

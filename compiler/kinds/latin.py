@@ -64,7 +64,7 @@ board: |
         drawing = self.keys.board
         if drawing is None and regions is None:
             raise fault(self.keys, 'the spec needs the key "board"; add a side, as in "board: 4"')
-        size = regions.size() if regions and drawing is None else None
+        size: tuple[int, ...] | None = regions.size() if regions and drawing is None else None
         if drawing is not None and not _is_picture(drawing):
             size = read_size(drawing)
         if size is None and drawing is not None:
@@ -77,7 +77,7 @@ board: |
     def _read_picture(self, drawing: Drawing) -> Ints:
         rows = Picture.read(drawing, "board", words=True).flat("this board")
         side = len(rows)
-        self.expect_size(7 * side**3)
+        self.expect_size(7 * max(side, *(isqrt(len(row.text)) for row in rows)) ** 3)
         if side == 1 and len(marks := _marks(rows[0], 0)) in (16, 81):
             side = isqrt(len(marks))
         else:

@@ -163,7 +163,7 @@ class _Lowerer:
         reached = self.board.neighbours(_FORWARD[keys.moves])
         tails, way = np.nonzero(reached >= 0)
         heads = reached[tails, way]
-        self.to_goal = np.zeros(size, np.int64)
+        self.to_goal: Ints = np.zeros(size, np.int64)
         if puzzle.goal is not None:
             self.to_goal = _distances(size, tails, heads, puzzle.goal)
         keep = np.ones(len(tails), bool)

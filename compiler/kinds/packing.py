@@ -231,7 +231,7 @@ class _Lowerer:
 
     def _images(self, motion: Motion, image: Ints, stocks: list[int]) -> Ints:
         poses = {(pose.stock, pose.shape): pose for pose in self.poses}
-        images = [np.zeros(0, np.int64)]
+        images: list[Ints] = [np.zeros(0, np.int64)]
         for pose in self.poses:
             target = poses[stocks[pose.stock], self.board.grid.moved(motion, pose.shape)]
             points = motion(np.array(pose.shape)).tolist()

@@ -200,13 +200,13 @@ tiles:                  # edges clockwise from the top
         showing: Counter[str] = Counter()
         for tile in self.tiles:
             showing.update(dict.fromkeys(tile.looks[0], tile.copies.hi))
-        lonely = {}
+        lonely = []
         for tile in self.tiles if len(self.board) > 1 else ():
             own = set(tile.looks[0])
             for label in filter(None, tile.looks[0] if tile.copies.hi else ()):
                 if not any(showing[other] > (other in own) for other in self.match.partners[label]):
-                    lonely[label] = None
-        return [label for label in lonely if label != self.border]
+                    lonely.append(label)
+        return [label for label in dict.fromkeys(lonely) if label != self.border]
 
 
 class _Lowerer:

@@ -17,6 +17,7 @@ from puzzlec.compiler.reading.source import clean
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _PARSER_DEPTH = 1000
+_INDENTING_TAB = re.compile(r"(?m)^ *\t(?![ \t]*(?:# |#?$))")  # not before a comment or nothing
 
 
 @dataclass(slots=True)
@@ -55,7 +56,7 @@ def parse(source: Source, limits: Limits) -> Node | None:
 
 def _events(source: Source) -> Iterator[yaml.Event]:
     # The two YAML loaders disagree on tabs, so neither sees one.
-    if tab := re.search(r"(?m)^ *\t(?![ \t]*(?:# |#?$))", source.text):
+    if "\t" in source.text and (tab := _INDENTING_TAB.search(source.text)):
         where = Position(source, source.text.count("\n", 0, tab.start()), len(tab[0]) - 1)
         raise SpecError("a tab cannot indent a line; use blanks", where)
     text = "\n".join(line.rstrip(" ") for line in source.text.replace("\t", " ").split("\n"))

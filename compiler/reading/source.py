@@ -43,8 +43,10 @@ def decode(name: str, data: bytes) -> Source:
 
 def clean(name: str, text: str) -> Source:
     """One kind of line end, one spelling of each accent, one kind of blank, no control codes."""
-    text = _ODD_BLANKS.sub(" ", _INVISIBLE.sub("", _unix(text)))
-    source = Source(name, unicodedata.normalize("NFC", text))
+    text = _unix(text)
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", _ODD_BLANKS.sub(" ", _INVISIBLE.sub("", text)))
+    source = Source(name, text)
     if found := CONTROL.search(source.text):
         raise SpecError(
             f"the control character U+{ord(found[0]):04X} is not allowed; "

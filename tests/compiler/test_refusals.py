@@ -111,6 +111,7 @@ TOO_BIG = {
         QUEENS + "board: 150x151\ndominate: true\nwrap: true",
         MAZE + "board: 4000\nstart: [0, 0]",
         LATIN + "board: 300",
+        LATIN + "board: " + "." * 100_000,
         PERMUTATION + "items: 999999999",
         "kind: tiles\nboard: 3000\ntiles: [abcd]\ngiven: [{at: [0, 0], tile: 1, turn: a}]",
         "kind: packing\nboard: 200x200x200\npieces: soma",
