@@ -134,6 +134,9 @@ class _Check:
             if side.found != count and not report.differences:
                 message = f"{lead.backend} counts {count:,} solutions, but {side.name} lists"
                 report.differences.append(Difference(f"{message} {side.found:,}"))
+        for contender, side, _ in comparison.listings:
+            if side.status == "refused" and contender != lead:
+                self._compare_count(contender, count)
         if comparison.is_conclusive:
             report.evidence = "exact" if comparison.is_exact else "hashed"
             report.compared = comparison.finished[0].side.found
@@ -141,6 +144,16 @@ class _Check:
             report.notes.append(
                 f"the rules judged the first {JUDGED:,} solutions, then one in {SPOT_CHECK}"
             )
+
+    def _compare_count(self, contender: Contender, count: int) -> None:
+        """A backend that will not list solutions may still count them."""
+        side = self._counted(contender, distinct=self.report.distinct)
+        self._note_failures([side])
+        if side.finished and side.found == count:
+            self.report.notes.append(f"{side.name} only counted, and its count is the same")
+        elif side.finished:
+            message = f"{side.name} counts {side.found:,} solutions, and {self.report.backend}"
+            self.report.differences.append(Difference(f"{message} {count:,}"))
 
     def _sample(self, lead: Contender) -> None:
         self._note_failures(self.report.sides)

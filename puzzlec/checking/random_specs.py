@@ -65,7 +65,7 @@ def _board(rng: Random, size: tuple[int, int], marks: str) -> Spec:
 def queens(rng: Random) -> Spec:
 
     if rng.random() < 0.25:  # the classic puzzle, which has kernels of its own
-        side = rng.randint(4, 7)
+        side = rng.randint(4, 8)
         return _board(rng, (side, side), "xxxxxxQ") | _some(rng, 0.1, wrap=_SWITCH)
     size = _size(rng, [1, 2, 3, 3, 4, 4, 5])
     names = rng.sample(list(LETTERS), rng.choice([1, 1, 2]))

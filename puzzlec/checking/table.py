@@ -47,7 +47,8 @@ class Table:
                 why = side.message or f"after {side.seconds:.1f} s and {side.found:,} solutions"
                 yield f"{side.name} {_FATES[side.status]}{':' * bool(side.message)} {why}"
             elif side.finished and place >= len(self.sides):
-                yield f"{side.name} ran as well, and found {plural(side.found, 'solution')}"
+                where = " in the remaining cubes" * (report.evidence == "sampled")
+                yield f"{side.name} stood in, and found {plural(side.found, 'solution')}{where}"
         yield from report.notes
         if report.verdict == "inconclusive":
             yield (

@@ -201,7 +201,7 @@ def _print_fuzzing(result: "Fuzzing", first: str, path: Path, seed: int, form: F
             f"{result.solvable:,} solvable, {plural(result.solutions, 'solution')} compared"
         )
         for backend, specs in result.unfinished.items():
-            say(printable(f"{backend} refused or did not finish {plural(specs, 'spec')}"))
+            say(printable(f"{backend} refused or did not finish listing {plural(specs, 'spec')}"))
     if failure:  # last, so that a path that cannot be written does not lose the finding
         with writing(path) as file:
             file.write(f"# {' '.join(replay.splitlines())}\n{failure.spec}")

@@ -103,6 +103,15 @@ def test_the_count_must_match_the_list(evidence):
     assert "Miscounts counts" in messages(report)
 
 
+def test_a_backend_that_only_counts_is_checked():
+    class OnlyCounts(planted.Miscounts):
+        def plan(self, model, run, *, listing):
+            return (planted.Refuses() if listing else super()).plan(model, run, listing=listing)
+
+    report = puzzlec.check(queens(6), [PLAIN, "csp", OnlyCounts()])
+    assert messages(report) == f"OnlyCounts counts 5 solutions, and {PLAIN} 4"
+
+
 @pytest.mark.parametrize("distinct", [False, True])
 def test_both_expected_counts_are_compared(distinct):
     def said(expect):
