@@ -1,8 +1,16 @@
-"""Which edge labels fit which."""
+"""Edge labels: how they move with a tile, and which fit which."""
 
 from collections.abc import Iterable
 
+from puzzlec.compiler.grids import Grid, Motion
 from puzzlec.compiler.reading.schema import fault, keyword
+
+#: The label towards each of the grid's steps; empty where a triangle has no side.
+Look = tuple[str, ...]
+
+
+def moved(look: Look, grid: Grid, motion: Motion) -> Look:
+    return tuple(label for _, label in sorted(zip(grid.side_images[motion], look, strict=True)))
 
 
 class Match:

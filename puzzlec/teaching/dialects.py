@@ -10,7 +10,8 @@ from puzzlec.compiler.kinds.latin import SYMBOLS, Latin
 from puzzlec.compiler.kinds.maze import Maze
 from puzzlec.compiler.kinds.packing import Packing
 from puzzlec.compiler.kinds.permutation import Permutation
-from puzzlec.compiler.kinds.queens import LETTERS, Queens
+from puzzlec.compiler.kinds.queens import Queens
+from puzzlec.compiler.kinds.queens_pieces import LETTERS
 from puzzlec.compiler.kinds.tiles import Tiles
 from puzzlec.compiler.model import UNBOUNDED, Family
 from puzzlec.compiler.names import address
