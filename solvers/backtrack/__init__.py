@@ -58,7 +58,7 @@ class EnginePlan(Plan):
         # For a few solutions, restarts do more than threads would.
         restarts = self.engine.name == "fewest" and run.wanted is not None
         native = self.engine.name != "plain" and self.divisible
-        self.threaded = native and not restarts and pick.seconds > 0.1
+        self.threaded = native and not restarts and pick.seconds > 0.3
 
     def solutions(self, cube: Cube, run: Run) -> Iterator[Sequence[int]]:
         return self.engine.solutions(cube, run)
@@ -72,8 +72,4 @@ class EnginePlan(Plan):
     def effort(self, cubes: Sequence[Cube]) -> list[float]:
         if not self.divisible:
             return super().effort(cubes)
-        probes = max(1, min(self.engine.probes, 4000 // max(1, len(cubes))))
-        seeds = (self.seed + hash(cube.forced) % 2**31 for cube in cubes)
-        return [
-            1 + self.engine.estimate(c, probes, s).nodes for c, s in zip(cubes, seeds, strict=True)
-        ]
+        return [1 + nodes for nodes in self.engine.efforts(cubes, self.seed)]

@@ -31,21 +31,29 @@ from puzzlec.solvers.run import Run
 BATCH = 512
 _ROOM = 2 * BATCH + 48  # two batches and a spare vector; not a power of two, for the cache's sake
 _FUEL = 1 << 22  # states to step in one call: some tens of milliseconds at most
-_EXTRA = 3  # fields of a draft beyond those of a state
+_LINKS = 2  # in a listing, a draft also has its parent's entry in the log, and its move
 _DEPTH, _TOP, _FOUND, _NODES = range(4)
 
 
 State = Sequence[Value]
 
 
+class Stage(NamedTuple):
+    """Turns the draft of a child into a further one, of which it may drop the hopeless."""
+
+    refine: Callable[[State], State]
+    keep: Callable[[State], Value] | None = None
+    one_by_one: bool = False  # it does not work on vectors
+
+
 class Rules(NamedTuple):
     """How the states of one depth are stepped. Each function takes a vector of them."""
 
     #: The parent less its lowest candidate, whether it has more, and a draft of the child.
+    #: For a listing, the draft starts with the move.
     take: Callable[[State], tuple[State, Value, State]]
-    #: Each turns a draft into a further one. The last is the child, and then any extra values.
-    stages: Sequence[Callable[[State], State]]
-    #: Whether a child has candidates, and whether it is complete if so.
+    stages: Sequence[Stage]
+    #: Whether a finished child has candidates, and whether it is a solution if so.
     judge: Callable[[State], tuple[Value, Value]]
 
 
@@ -55,7 +63,8 @@ class Search:
     def __init__(self, k: Kernel, fields: int, dtype: DTypeLike, lanes: int, listing: bool) -> None:
         self.k, self.fields, self.lanes, self.listing = k, fields, lanes, listing
         self.states, self.sizes = k.array("states", dtype), k.array("sizes", np.int64)
-        self.drafts = k.array("drafts", dtype)
+        drafts = k.array("drafts", dtype)
+        self.drafts = [drafts.after(field * _ROOM) for field in range(fields + _LINKS)]
         self.registers = k.array("registers", np.int64)
         self.lane = k.lane_numbers(lanes, 8 * np.dtype(dtype).itemsize)
         self.found, self.nodes = k.variable(0), k.variable(0)
@@ -92,56 +101,77 @@ class Search:
         return [batch.after(field * _ROOM) for field in range(width)]
 
     def _pass(self, depth: Value, rules: Rules) -> None:
+        """Step the top of a batch once."""
         k, size, found_before = self.k, self.sizes[depth], self.found.now
         first = k.choose(size > BATCH, size - BATCH, 0)
-        here, below = self._batch(depth), self._batch(depth + 1)
+        here = self._batch(depth)[: self.fields + self.listing]
         parents, children = k.variable(first), k.variable(self.sizes[depth + 1])
-        drafts = [self.drafts.after(field * _ROOM - first) for field in range(self.fields + _EXTRA)]
-        links = drafts[-2:] if self.listing else []
-
-        def read(fields: Sequence[Array], index: Value) -> State:
-            return [field.vector(index, self.lanes) for field in fields]
-
-        def real(index: Value, test: Value) -> Value:
-            """The last vector reaches past the batch."""
-            return test & (self.lane < size - index) if self.lanes > 1 else test
-
-        def settle(index: Value, child: State) -> None:
-            is_open, is_complete = rules.judge(child)
-            is_solution, is_open = (
-                real(index, is_open) & is_complete,
-                real(index, is_open) & ~is_complete,
-            )
-            if self.listing:
-                link = read(links, index)
-                _pack([self.ends, self.ends.after(_ROOM)], self.found.now, link, is_solution)
-                _pack(below[-2:], children.now, link, is_open)
-                below[-3].write(children.now, self.lane + children.now)
-            self.found.now += is_solution.how_many()
-            _push(below, children, child[: self.fields], is_open)
-
-        for field in here[: self.fields] if self.lanes > 1 else ():
+        for field in here if self.lanes > 1 else ():
             field.fill(size, field[size - 1], self.lanes)  # so that no lane looks up nonsense
-        for index in k.range(first, size, self.lanes):
-            state = read(here[: self.fields + self.listing], index)
+        for index, real in self._vectors(first, size, self.lanes):
+            state = _read(here, index, self.lanes)
             parent, has_more, draft = rules.take(state[: self.fields])
-            _push(here, parents, [*parent, *state[self.fields :]], real(index, has_more))
-            _write(links, index, [state[-1], draft[0]])
+            _push(here, parents, [*parent, *state[self.fields :]], has_more & real)
+            links = [state[-1], draft[0]] if self.listing else []
             if rules.stages:
-                _write(drafts, index, draft)
+                _write(self.drafts, index - first, [*links, *draft])
             else:
-                settle(index, draft)
-        for stage in rules.stages:
-            for index in k.range(first, size, self.lanes):
-                draft = stage(read(drafts[: len(draft)], index))
-                _write(drafts, index, draft)
-        for index in k.range(first, size, self.lanes) if rules.stages else ():
-            settle(index, read(drafts[: len(draft)], index))
+                self._settle(depth, children, rules, [*links, *draft], real)
+        if rules.stages:
+            width, count = len(links) + len(draft), size - first
+            for stage in rules.stages:
+                width, count = self._refine(stage, width, count)
+            for index, real in self._vectors(0, count, self.lanes):
+                self._settle(
+                    depth, children, rules, _read(self.drafts[:width], index, self.lanes), real
+                )
         self.sizes[depth], self.sizes[depth + 1] = parents.now, children.now
         self.nodes.now += size - first
+        for solution in k.range(found_before, self.found.now) if self.listing else ():
+            self._trace_back(solution, depth)
+
+    def _vectors(
+        self, start: Value | int, stop: Value, lanes: int
+    ) -> Iterator[tuple[Value, Value | bool]]:
+        """A loop over vectors, each with the lanes that do not reach past the end."""
+        for index in self.k.range(start, stop, lanes):
+            yield index, self.lane < stop - index if lanes > 1 else True
+
+    def _refine(self, stage: Stage, width: int, count: Value) -> tuple[int, Value]:
+        """Run a stage over the drafts. Returns their new width, and how many are left."""
+        lanes, links, kept = (
+            1 if stage.one_by_one else self.lanes,
+            2 * self.listing,
+            self.k.variable(0),
+        )
+        for index, real in self._vectors(0, count, lanes):
+            before = _read(self.drafts[:width], index, lanes)
+            after = [*before[:links], *stage.refine(before[links:])]
+            if stage.keep:
+                _push(self.drafts, kept, after, stage.keep(after[links:]) & real)
+            else:
+                for n, (field, value) in enumerate(zip(self.drafts, after, strict=False)):
+                    if n >= width or value is not before[n]:
+                        field.write(index, value)
+        return len(after), kept.now if stage.keep else count
+
+    def _settle(
+        self, depth: Value, children: Variable, rules: Rules, draft: State, real: Value | bool
+    ) -> None:
+        """Count the children that are solutions, and add the other open ones to the next batch."""
+        links, child, below = (
+            draft[: 2 * self.listing],
+            draft[2 * self.listing :],
+            self._batch(depth + 1),
+        )
+        is_open, is_complete = rules.judge(child)
+        is_solution, is_open = is_open & real & is_complete, is_open & real & ~is_complete
         if self.listing:
-            for solution in k.range(found_before, self.found.now):
-                self._trace_back(solution, depth)
+            _pack([self.ends, self.ends.after(_ROOM)], self.found.now, links, is_solution)
+            _pack(below[-2:], children.now, links, is_open)
+            below[-3].write(children.now, self.lane + children.now)
+        self.found.now += is_solution.how_many()
+        _push(below, children, child[: self.fields], is_open)
 
     def _trace_back(self, solution: Value, depth: Value) -> None:
         """Write a solution's row: its number of moves, its root, and then the moves."""
@@ -154,6 +184,10 @@ class Search:
             row[depth - climbed + 1] = moves[entry.now]
             entry.now = parents[entry.now]
         row[1] = entry.now
+
+
+def _read(fields: Sequence[Array], index: Value, lanes: int) -> State:
+    return [field.vector(index, lanes) for field in fields]
 
 
 def _write(fields: Sequence[Array], index: Value, values: State) -> None:
@@ -177,7 +211,7 @@ class Buffers:
     def __init__(self, depths: int, fields: int, dtype: DTypeLike, listing: bool) -> None:
         self.fields, self.listing = fields, listing
         self.states = np.zeros((depths + 1, fields + 3 * listing, _ROOM), dtype)
-        self.drafts = np.zeros((fields + _EXTRA, _ROOM), dtype)
+        self.drafts = np.zeros((fields + _LINKS, _ROOM), dtype)
         self.sizes = np.zeros(depths + 2, np.int64)
         self.registers = np.array([0, 0, 0, 0, depths + 2], np.int64)
         self.ends = np.zeros(2 * _ROOM, dtype)

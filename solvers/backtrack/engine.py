@@ -31,7 +31,6 @@ class Engine(ABC):
     """One search, made ready for one model. Several threads may use it at once."""
 
     name: str
-    probes = 30  # enough to tell a heavy cube from a light one
 
     def __init__(self, model: Model) -> None:
         self.model = model
@@ -51,6 +50,13 @@ class Engine(ABC):
             guess = self.estimate(cube, -(-probes // len(sample)), seed * probes + index)
             totals += np.multiply(guess, (1, cube.weight, 1)) * (len(cubes) / len(sample))
         return Estimate(*totals.tolist())
+
+    def efforts(self, cubes: Sequence[Cube], seed: int) -> list[float]:
+        """Each cube's nodes, well enough to tell a heavy one from a light one."""
+        probes = max(1, min(30, 4000 // max(1, len(cubes))))
+        return [
+            self.estimate(cube, probes, seed + hash(cube.forced) % 2**31).nodes for cube in cubes
+        ]
 
     def solutions(self, cube: Cube, run: Run) -> Iterator[Sequence[int]]:
         raise Unfit(f"the {self.name} engine counts, and cannot list solutions")

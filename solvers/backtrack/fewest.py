@@ -55,7 +55,8 @@ class Fewest(Engine):
             luck = run.seed * 1000 + attempt
             search = _Search(self, cube, listing=1, random=_seeded(luck) if luck else 0)
             patience = (_FUEL + 10 * self.model.size) * 1.3**attempt
-            if run.wanted is None and (cube != WHOLE or attempt >= _MOST_RESTARTS):
+            must_finish = run.wanted is None and (cube != WHOLE or attempt >= _MOST_RESTARTS)
+            if must_finish or (self.n_edges and not self.is_tour):  # the flood keeps a route safe
                 patience = float("inf")
             for _ in search.steps(run):
                 yield from search.solutions()
@@ -66,13 +67,10 @@ class Fewest(Engine):
             else:
                 return
 
-    def answers_within(self, seconds: float) -> bool:
-        """Whether the work of about so many seconds finds a solution, or that there is none."""
-        search = _Search(self, WHOLE)
-        for _ in range(20):
-            if search.step(int(seconds / 20 / _SECONDS_AN_ENTRY)) or search["found"]:
-                return True
-        return False
+    def answers_within(self, seconds: float, *, first: bool) -> bool:
+        """Whether about so many seconds of work end the search, or find a `first` solution."""
+        search, fuel = _Search(self, WHOLE), int(seconds / 20 / _SECONDS_AN_ENTRY)
+        return any(search.step(fuel) or (first and search["found"]) for _ in range(20))
 
     def estimate(self, cube: Cube, probes: int, seed: int) -> Estimate:
         totals, spent, dives = np.zeros(3), 0, 0

@@ -63,7 +63,8 @@ class Planner:
         if self.model.size > LARGEST_FIXED:
             self.say("the model is too large for a fixed order")
             return self.fewest()
-        if self.run.wanted is not None and (self.model.edges is not None or self._comes_quickly()):
+        few = self.run.wanted is not None
+        if few and (self.model.edges is not None or self._comes_quickly()):
             return self.fewest()
         if not self.listing and (queens := self._unless_unfit("queens")):
             return queens
@@ -74,11 +75,13 @@ class Planner:
         if pick and seconds < _WORTH_A_RIVAL:
             return pick
         rival = self.fewest()
+        if not few and self._comes_quickly():
+            return rival._replace(cubes=[WHOLE], seconds=0)
         if pick is None:
             return rival
         guess = rival.engine.estimate_all(rival.cubes, 100, self.run.seed)
         self.say(f"fewest: about {guess.nodes:.1e} nodes and {guess.seconds:.2g} s, by probing")
-        if self.run.wanted is not None and seconds > 100 * (1 + guess.solutions):
+        if few and seconds > 100 * (1 + guess.solutions):
             return rival  # no fixed order would get far, and restarts may be lucky
         # Single probes seldom meet the few heavy branches, so they tend to flatter.
         return (
@@ -107,10 +110,10 @@ class Planner:
         return Pick(engine, [WHOLE], 0)
 
     def _comes_quickly(self) -> bool:
-        """Whether the fewest-candidates search finds a solution, or that there is none, at once."""
+        """Whether the fewest-candidates search finds all that is wanted at once."""
         from puzzlec.solvers.backtrack.fewest import Fewest
 
-        return Fewest(self.model).answers_within(0.1)
+        return Fewest(self.model).answers_within(0.05, first=self.run.wanted is not None)
 
     def _if_states_merge(self) -> Pick | None:
         from puzzlec.solvers.backtrack.merging import SECONDS_A_STATE, Merging

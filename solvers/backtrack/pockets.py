@@ -9,38 +9,41 @@ by each distance tests 64 decisions at once.
 from collections.abc import Sequence
 from functools import reduce
 from operator import or_
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from puzzlec.compiler.arrays import Bools, ranges, totals
-from puzzlec.solvers.backtrack.layout import Layout, Words
-from puzzlec.solvers.backtrack.staging import Array, Value
+from puzzlec.solvers.backtrack.layout import Layout
 
 _MOST_DISTANCES, _FARTHEST = 8, 31
 
 
 class Pockets(NamedTuple):
-    distances: list[int]
-    #: For each level, as bits from it on: the decisions to test, then for each distance those
-    #: that have a neighbour there.
-    masks: Words
+    tested: tuple[int, ...]  # for each word of flags, the decisions whose neighbours are known
+    #: Each distance, and for each word the decisions that have a neighbour so far on.
+    neighbours: tuple[tuple[int, tuple[int, ...]], ...]
 
-    def spares(self, level: int, states: Words) -> Bools:
-        """The kernel's test in numpy, for states that have every level before this one closed."""
-        word, shift = divmod(level, 64)
-        flags = states[:, word] >> shift
-        if shift and word + 1 < states.shape[1]:
-            flags |= states[:, word + 1] << 64 - shift
-        unfilled = ~flags
-        walled = unfilled & self.masks[level, 0]
-        for distance, mask in zip(self.distances, self.masks[level, 1:], strict=True):
-            walled &= ~((unfilled >> distance if distance > 0 else unfilled << -distance) & mask)
-        spared: Bools = walled == 0
-        return spared
+    def walled_in(self, state: Sequence[Any]) -> Any:
+        """Not 0 if an open decision has no open neighbour. It works on arrays and in kernels."""
+        unfilled = [~word for word in state[: len(self.tested)]]
+
+        def seen_from(word: int, distance: int) -> Any:
+            if distance > 0:
+                near = [unfilled[word] >> distance]
+                return reduce(
+                    or_, near + [far << 64 - distance for far in unfilled[word + 1 :][:1]]
+                )
+            near = [unfilled[word] << -distance]
+            return reduce(or_, near + [far >> 64 + distance for far in unfilled[:word][-1:]])
+
+        walled = [word & tested for word, tested in zip(unfilled, self.tested, strict=True)]
+        for distance, masks in self.neighbours:
+            walled = [word & ~(seen_from(n, distance) & masks[n]) for n, word in enumerate(walled)]
+        return reduce(or_, walled)
 
 
-def find_pockets(layout: Layout) -> Pockets:
+def find_pockets(layout: Layout) -> Pockets | None:
     model, count = layout.model, len(layout.levels) - 1
     decisions = np.array([level.item for level in layout.levels[:-1]])
     place = np.full(model.n_items, -1)
@@ -61,16 +64,10 @@ def find_pockets(layout: Layout) -> Pockets:
         alone[helped] = False
         entry, apart = entry[alone[entry]], apart[alone[entry]]
     testable = (totals(here[alone], count) == 0) & (model.lo[decisions] > 0)
-    padded = np.pad(np.array([testable, *flags]), ((0, 0), (0, 64)))
-    windows = np.lib.stride_tricks.sliding_window_view(padded, 64, axis=1).swapaxes(0, 1).copy()
-    for index, distance in enumerate(distances, 1):  # a neighbour beyond the word is unknown
-        reach = np.arange(64) + distance
-        windows[:, 0] &= ~(windows[:, index] & (reach > 63))
-        windows[:, index] &= reach >= 0
-    return Pockets(distances, np.packbits(windows, axis=2, bitorder="little").view("<u8")[..., 0])
+    neighbours = tuple(zip(distances, map(_words, flags), strict=True))
+    return Pockets(_words(testable), neighbours) if testable.any() else None
 
 
-def walled_in(unfilled: Value, masks: Array, at: Value, distances: Sequence[Value]) -> Value:
-    """The open decisions with no open neighbour. A distance is a rotation to the right."""
-    helped = (unfilled.rotated(by) & masks[at + n] for n, by in enumerate(distances, 1))
-    return unfilled & masks[at] & ~reduce(or_, helped, unfilled & 0)
+def _words(flags: Bools) -> tuple[int, ...]:
+    packed = np.packbits(np.pad(flags, (0, -len(flags) % 64)), bitorder="little")
+    return tuple(packed.view("<u8").tolist())

@@ -55,14 +55,14 @@ def children(layout: Layout, index: int, states: Words, allowed: Bools) -> tuple
 
 def beam(
     layout: Layout, pockets: Pockets | None, cubes: Sequence[Cube], width: int, seed: int
-) -> tuple[float, float]:
-    """The expected numbers of nodes and of solutions in all the cubes, the latter with weights."""
+) -> tuple[Floats, float]:
+    """The expected nodes of each cube, and the solutions of all, with their weights."""
     starts = [start(layout, cube) for cube in cubes]
     states, home = np.concatenate(starts), np.repeat(np.arange(len(cubes)), [*map(len, starts)])
     allowed = np.array([allowed_moves(layout, cube) for cube in cubes])
     counted = (layout.option != SKIP) | (not layout.jump)
     everything, restricted = allowed[0] | True, not allowed.all()
-    random, nodes = np.random.default_rng(seed), 0.0
+    random, nodes = np.random.default_rng(seed), np.zeros(len(cubes))
     paths, depth = np.ones(len(states)), np.zeros(len(states), np.int64)
     for index in range(len(layout.levels)):
         parent, move = children(layout, index, states, everything)
@@ -72,13 +72,13 @@ def beam(
         if not len(move):
             return nodes, 0
         paths, depth = paths[parent], depth[parent] + counted[move]
-        nodes += paths @ counted[move]
+        nodes += np.bincount(home[parent], paths * counted[move], len(cubes))
         if len(move) > width:
             kept, paths = _thinned(paths, depth, width, random)
             parent, move, depth = parent[kept], move[kept], depth[kept]
         states, home = layout.after(index, states[parent], move), home[parent]
-        if pockets and index + 1 < len(layout.levels):
-            alive = pockets.spares(index + 1, states)
+        if pockets:
+            alive = pockets.walled_in(list(states.T)) == 0
             states, home, paths, depth = states[alive], home[alive], paths[alive], depth[alive]
     return nodes, float(paths @ np.array([cube.weight for cube in cubes])[home])
 

@@ -14,7 +14,6 @@ import numpy as np
 from puzzlec.compiler.arrays import Bools, Ints, run_starts
 from puzzlec.solvers.backtrack.engine import Unfit
 from puzzlec.solvers.backtrack.layout import Layout, Words
-from puzzlec.solvers.backtrack.pockets import Pockets, walled_in
 from puzzlec.solvers.backtrack.staging import Array, Kernel, Value
 
 _MOST_WORDS = 8  # of candidates
@@ -65,32 +64,25 @@ class ByBytes(NamedTuple):
 
     slices: tuple[int, ...]  # the word of the state that each byte comes from
     words: int
-    ahead: int = 0  # if the layout jumps: how many bytes of flags, from the next level's on;
-    flag_words: int = 0  # how many words the flags take;
-    distances: int = 0  # and at how many distances `pockets` looks
+    ahead: int  # if the layout jumps: how many bytes of flags, after the next level's own
+    flag_words: int  # and how many words the flags take
 
     def lookup(self, k: Kernel, table: Array, level: Array) -> Lookup:
-        fixed, masks = level[0], table.after(level[2])
-        numbers = [level[3 + n] for n in range(len(self.slices) + self.distances)]
-        shifts, distances = numbers[: len(self.slices)], numbers[len(self.slices) :]
+        fixed, shifts = level[0], [level[2 + n] for n in range(len(self.slices))]
 
         def look(state: Sequence[Value]) -> tuple[Value, list[Value]]:
             keys = [state[word] >> shift for word, shift in zip(self.slices, shifts, strict=True)]
             index = fixed
-            if self.ahead:
+            if self.flag_words:
                 index, flags = _next_level(k, state[: self.flag_words])
-                keys += [flags >> 8 * n for n in range(self.ahead)]
+                keys += [flags >> 8 * n + 1 for n in range(self.ahead)]
             size = 256 * self.words
             tables = table.after(index * (size * len(keys)))
             rows = (
                 tables.after(size * n).vector((key & 255) * self.words, self.words)
                 for n, key in enumerate(keys)
             )
-            fitting = reduce(and_, rows).split()
-            if self.ahead:
-                dead = walled_in(~flags, masks, index * (1 + self.distances), distances) != 0
-                fitting = [word & dead.as_bits() - 1 for word in fitting]
-            return index * (64 * self.words), fitting
+            return index * (64 * self.words), reduce(and_, rows).split()
 
         return look
 
@@ -106,11 +98,11 @@ def _next_level(k: Kernel, flags: Sequence[Value]) -> tuple[Value, Value]:
     return passed + bit, low >> bit | high << 1 << (63 - bit)
 
 
-def sieve_for(layout: Layout, pockets: Pockets | None) -> Sieve:
+def sieve_for(layout: Layout) -> Sieve:
     try:
         return _by_key(layout)
     except Unfit:
-        return _by_bytes(layout, pockets)
+        return _by_bytes(layout)
 
 
 def _packed(fit: Bools, words: int) -> Words:
@@ -151,7 +143,7 @@ def _spread(places: Sequence[Sequence[int]]) -> tuple[tuple[int, ...], list[list
     return slots, [[slots.index(w) + row[:n].count(w) for n, w in enumerate(row)] for row in places]
 
 
-def _by_bytes(layout: Layout, pockets: Pockets | None) -> Sieve:
+def _by_bytes(layout: Layout) -> Sieve:
     count = len(layout.levels)
     words = -(-int(np.diff(layout.start).max()) // 64)
     if words > _MOST_WORDS:
@@ -160,49 +152,34 @@ def _by_bytes(layout: Layout, pockets: Pockets | None) -> Sieve:
         raise Unfit("it counts an item past 255")
     tested = [layout.tested(index) for index in range(count)]
     flags = (1 << count) - 1 if layout.jump else 0
-    ahead = (
-        max(1, *(-(-((t & flags) >> n).bit_length() // 8) for n, t in enumerate(tested)))
-        if flags
-        else 0
-    )
-    if flags:  # every level must look at the same bytes, as one batch holds states of many
-        tested = [reduce(or_, tested)] * count
-    starts = [sorted({p // 8 * 8 for p in _positions(bits & ~flags)}) for bits in tested]
+    reach = max(((bits & flags) >> index + 1).bit_length() for index, bits in enumerate(tested))
+    # After a jump one batch holds states of many levels, so all must look at the same bytes.
+    looked_at = [reduce(or_, tested) & ~flags] * count if layout.jump else tested
+    starts = [[n for n in range(0, bits.bit_length(), 8) if bits >> n & 255] for bits in looked_at]
     slices, slots = _spread([[start // 64 for start in row] for row in starts])
-    if ahead > 8 or len(slices) + ahead > _MOST_SLICES:
-        raise Unfit(f"a decision looks at more than {_MOST_SLICES} bytes of the state")
-    table = np.full((count, len(slices) + ahead, 256, words), ~np.uint64(0))
-    levels = np.zeros((count, 3 + len(slices)), np.uint64)
-    for index, level in enumerate(layout.levels):
-        levels[index, :3] = index, 0, table.size
-        windows = [
-            (slot, start, ~flags) for slot, start in zip(slots[index], starts[index], strict=True)
-        ]
-        levels[index, [3 + slot for slot in slots[index]]] = [start % 64 for start in starts[index]]
-        windows += [(len(slices) + n, index + 8 * n, flags) for n in range(ahead)]
-        table[index, 0] = _packed(~layout.never[None, level.moves], words)
+    shape = ByBytes(slices, words, -(-reach // 8), -(-flags.bit_length() // 64))
+    if reach > 63 or len(slices) + shape.ahead > _MOST_SLICES:
+        raise Unfit("a decision looks at too many bytes of the state")
+    table = np.full((count, len(slices) + shape.ahead, 256, words), ~np.uint64(0))
+    levels = np.zeros((count, 2 + len(slices)), np.uint64)
+    for index in range(count):
+        levels[index, [0, *(2 + slot for slot in slots[index])]] = (
+            index,
+            *(n % 64 for n in starts[index]),
+        )
+        windows = [(slot, n, ~flags) for slot, n in zip(slots[index], starts[index], strict=True)]
+        windows += [(len(slices) + n, index + 1 + 8 * n, flags) for n in range(shape.ahead)]
+        # A jump never lands on a closed level, so moves that need it closed are left out.
+        own = layout.as_words(1 << index & flags)
+        table[index, 0] = _packed(layout.fits(index, _every_value(layout, []), own), words)
         for slot, start, among in windows:
-            if within := 255 << start & among & layout.tested(index):
-                positions = range(start, within.bit_length())
-                fit = layout.fits(index, _every_value(layout, positions), layout.as_words(within))
-                table[index, slot] = np.tile(_packed(fit, words), (256 // len(fit), 1))
+            if within := 255 << start & among & tested[index]:
+                values = _every_value(layout, range(start, within.bit_length()))
+                fit = _packed(layout.fits(index, values, layout.as_words(within)), words)
+                table[index, slot] &= np.tile(fit, (256 // len(fit), 1))
     moves = np.arange(len(layout.level))
     places = 64 * words * layout.level + moves - layout.start[layout.level]
-    if pockets is None:
-        return Sieve(
-            ByBytes(slices, words), table.ravel(), levels, places, moves, 64 * words * (count - 1)
-        )
-    distances, masks = pockets
-    shape = ByBytes(slices, words, ahead, (count - 1) // 64 + 1, len(distances))
-    levels = np.hstack([levels, np.tile(np.array(distances) % 64, (count, 1)).astype(np.uint64)])
-    return Sieve(
-        shape,
-        np.concatenate([table.ravel(), masks.ravel()]),
-        levels,
-        places,
-        moves,
-        64 * words * (count - 1),
-    )
+    return Sieve(shape, table.ravel(), levels, places, moves, 64 * words * (count - 1))
 
 
 def _by_key(layout: Layout) -> Sieve:

@@ -253,7 +253,7 @@ class Kernel:
             zeros = ir.Constant(ir.VectorType(INT32, kind.count), None)
             return self.builder.shuffle_vector(first, first, zeros)
         if not isinstance(value, Value):
-            return kind(int(value))
+            return kind(int(value) & (1 << kind.width) - 1)
         resize = self.builder.trunc if value.code.type.width > kind.width else self.builder.zext
         return resize(value.code, kind)
 

@@ -19,12 +19,12 @@ from puzzlec.compiler.model import Model, Sweep
 from puzzlec.compiler.passes.cubes import WHOLE, Cube, numbers_in, restrict
 from puzzlec.compiler.passes.tighten import relaxed, tighten
 from puzzlec.solvers.backtrack import batches, probing
-from puzzlec.solvers.backtrack.batches import State
+from puzzlec.solvers.backtrack.batches import Stage, State
 from puzzlec.solvers.backtrack.engine import Engine, Estimate, Unfit, pooled
 from puzzlec.solvers.backtrack.fewest import Fewest
 from puzzlec.solvers.backtrack.layout import SKIP, Layout, Words
 from puzzlec.solvers.backtrack.native import compiled
-from puzzlec.solvers.backtrack.pockets import find_pockets
+from puzzlec.solvers.backtrack.pockets import Pockets, find_pockets
 from puzzlec.solvers.backtrack.sieves import ByBytes, ByKey, sieve_for
 from puzzlec.solvers.backtrack.staging import Kernel, Value
 from puzzlec.solvers.run import Run
@@ -33,11 +33,17 @@ _MOST_WORDS = 8
 _SECONDS_A_NODE = 6e-9
 
 
-def kernel(k: Kernel, sieve: ByKey | ByBytes, words: int, additive: bool, listing: bool) -> None:
-    """A state is its bucket of moves, its candidates, and its words."""
-    # Vectors pay where a step has few lookups, and the processor can gather them.
-    lanes = 8 if isinstance(sieve, ByKey) and k.vectors == "avx512" else 1
-    search = batches.Search(k, 1 + sieve.words + words, np.uint64, lanes, listing)
+def kernel(
+    k: Kernel,
+    sieve: ByKey | ByBytes,
+    pockets: Pockets | None,
+    words: int,
+    additive: bool,
+    listing: bool,
+) -> None:
+    """A state is its bucket of moves, its words, and its candidates."""
+    lanes = 8 if k.vectors == "avx512" else 1  # vectors pay only if the processor can gather
+    search = batches.Search(k, 1 + words + sieve.words, np.uint64, lanes, listing)
     own_word = isinstance(sieve, ByKey) and sieve.own_word
     table, effects = k.array("table", np.uint64), k.array("effects", np.uint64)
     script, sizes = k.array("script", np.uint64), k.array("script_shape", np.int64)
@@ -49,12 +55,12 @@ def kernel(k: Kernel, sieve: ByKey | ByBytes, words: int, additive: bool, listin
         look_up = sieve.lookup(k, table, line.after(words + 1))
 
         def take(state: State) -> tuple[State, Value, State]:
-            bucket, candidates, before = state[0], state[1:-words], state[-words:]
+            bucket, before, candidates = state[0], state[1 : 1 + words], state[1 + words :]
             bit, rest = _take_lowest(k, candidates)
             after = [word & kept for word, kept in zip(before, keep, strict=True)]
             if own_word:  # the candidate's bit is its piece's, which saves a lookup
                 after[0] |= reduce(or_, map(xor, candidates, rest)) & pieces
-            return [bucket, *rest, *before], reduce(or_, rest) != 0, [bucket + bit, *after]
+            return [bucket, *before, *rest], reduce(or_, rest) != 0, [bucket + bit, *after]
 
         def move(draft: State) -> State:
             place, *after = draft
@@ -67,12 +73,13 @@ def kernel(k: Kernel, sieve: ByKey | ByBytes, words: int, additive: bool, listin
 
         def sift(draft: State) -> State:
             bucket, candidates = look_up(draft[1:])
-            return [bucket, *candidates, *draft[1:]]
+            return [bucket, *draft[1:], *candidates]
 
         def judge(child: State) -> tuple[Value, Value]:
-            return reduce(or_, child[1:-words]) != 0, child[0] >= last_bucket
+            return reduce(or_, child[1 + words :]) != 0, child[0] >= last_bucket
 
-        stages = [move, sift] if isinstance(sieve, ByBytes) else [lambda draft: sift(move(draft))]
+        has_no_pocket = (lambda draft: pockets.walled_in(draft[1:]) == 0) if pockets else None
+        stages = [Stage(move, has_no_pocket), Stage(sift, one_by_one=isinstance(sieve, ByBytes))]
         return batches.Rules(take, stages, judge)
 
     search.describe(depths, rules)
@@ -97,7 +104,6 @@ class _Workspace(NamedTuple):
 
 class Table(Engine):
     name = "table"
-    probes = 150
 
     def __init__(self, model: Model, sweep: Sweep, vectors: str) -> None:
         super().__init__(model)
@@ -116,7 +122,7 @@ class Table(Engine):
     def prepare(self) -> None:
         """Build the tables, which may show that the model does not fit after all."""
         layout = self.layout
-        self.sieve = sieve_for(layout, self.pockets)
+        self.sieve = sieve_for(layout)
         places, moves = self.sieve.places, self.sieve.moves
         effects = (
             layout.put + layout.add if layout.is_additive else np.hstack([layout.add, layout.put])
@@ -141,7 +147,15 @@ class Table(Engine):
         if not cubes:
             return Estimate(0, 0, 0)
         nodes, solutions = probing.beam(self.layout, self.pockets, cubes, probes, seed)
-        return Estimate(nodes, solutions, nodes * _SECONDS_A_NODE)
+        return Estimate(float(nodes.sum()), solutions, float(nodes.sum()) * _SECONDS_A_NODE)
+
+    def efforts(self, cubes: Sequence[Cube], seed: int) -> list[float]:
+        width = min(300 + 20 * len(cubes), 5000)
+        return (
+            list(probing.beam(self.layout, self.pockets, cubes, width, seed)[0].tolist())
+            if cubes
+            else []
+        )
 
     def count(self, cube: Cube, run: Run) -> Iterator[int]:
         roots = probing.roots(self.layout, cube, batches.BATCH)
@@ -185,7 +199,13 @@ class Table(Engine):
         script = np.zeros((depths, layout.words + 1 + sieve.levels.shape[1]), np.uint64)
         shape = np.array([*script.shape, sieve.last_bucket], np.int64)
         code = compiled(
-            kernel, self.vectors, sieve.shape, layout.words, layout.is_additive, listing
+            kernel,
+            self.vectors,
+            sieve.shape,
+            self.pockets,
+            layout.words,
+            layout.is_additive,
+            listing,
         )
         arrays = {
             "table": sieve.table,
@@ -203,5 +223,5 @@ class Table(Engine):
         work.script[0, : layout.words] = ~np.uint64(0)
         work.script[1:depths, : layout.words] = layout.keep[level:-1]
         roots = np.zeros((work.buffers.fields, len(states)), np.uint64)
-        roots[0], roots[1], roots[-layout.words :] = self.idle, 1, states.T
+        roots[0], roots[1 : 1 + layout.words], roots[1 + layout.words] = self.idle, states.T, 1
         return work.buffers.search(work.step, roots, run)
