@@ -57,7 +57,7 @@ class Checkpoint(Ledger):
         if not self._facts:
             return self._begin(super().agenda(self._glossary.model, run, burnside=burnside))
         try:
-            self._terms = [self._term(*stored, run) for stored in self._facts["terms"]]
+            self._terms = [self._term(name, times, run) for name, times in self._facts["terms"]]
             return list(zip(self._terms, self._open_cubes(), strict=True))
         except UnknownName as unknown:
             reason = f"it speaks of {quoted(str(unknown))}, which this puzzle does not have"

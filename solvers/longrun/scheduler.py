@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from puzzlec.compiler.passes.cubes import Cube
 from puzzlec.solvers.longrun.crew import Crew
-from puzzlec.solvers.longrun.pace import WARM_UP, Pace
+from puzzlec.solvers.longrun.pace import Pace
 from puzzlec.solvers.longrun.worker import Order, Piece, Report, Verb
 
 _FRONTIER = 1000  # open cubes beyond which the newest go first
@@ -84,9 +84,15 @@ class Scheduler:
             heaviest = load = pace.effort(grain)
         else:
             heaviest, load = left / (8 * slots) if slots > 1 else inf, left / (2 * slots)
-        budget = grain if pace.known else WARM_UP
-        terms = Order(Verb.SEARCH, [], heaviest if pace.divisible else inf, budget)
-        terms = terms._replace(patience=pace.patience(grain))
+        heaviest = heaviest if pace.divisible else inf
+        terms = Order(
+            Verb.SEARCH,
+            [],
+            heaviest,
+            pace.trifling(grain),
+            pace.budget(grain),
+            pace.patience(grain),
+        )
         # A second order for each slot is at hand the moment that the first is done.
         while self._waiting and len(self._sent) < slots * (1 + pace.known):
             self._send(self._next(terms, load))

@@ -25,7 +25,7 @@ class LongSearch:
 
     def forecast(self) -> tuple[float, float] | None:
         """The fraction that is done and the seconds left, once they can be told."""
-        if (outlook := self._scheduler and self._scheduler.outlook) is None:
+        if self._scheduler is None or (outlook := self._scheduler.outlook) is None:
             return None
         return self.ledger.seconds / (self.ledger.seconds + outlook.work), outlook.time
 

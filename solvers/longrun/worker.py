@@ -17,7 +17,7 @@ from puzzlec.compiler.passes.symmetry import with_images
 from puzzlec.solvers.backend import Backend
 from puzzlec.solvers.run import Run, Stopped
 
-_SAMPLE = 64  # of many cubes of one depth, so many are estimated
+_MANY, _SAMPLE = 128, 32  # of so many cubes of one depth, only a sample is estimated
 _PIECES = 24  # one order splits a cube into about this many, at most
 _LEAST_EFFORT = 1e-200
 
@@ -48,6 +48,7 @@ class Order(NamedTuple):
     verb: Verb
     pieces: list[Piece]
     heaviest: float = 0.0  # the effort to split down to
+    trifling: float = 0.0  # the parts of a lighter piece are not worth estimating
     budget: float = 0.0  # seconds after which no further piece is begun
     patience: float = 0.0  # seconds after which a piece is given up, and split
 
@@ -84,7 +85,7 @@ class Worker:
             cubes = [piece.cube for piece in order.pieces]
             report.open = self._weighed(self.plan.cubes if cubes == [WHOLE] else cubes, run)
         elif order.verb is Verb.SPLIT:
-            report.open = self._divided(order.pieces[0], order.heaviest, run)
+            report.open = self._divided(order.pieces[0], order, run, overran=False)
         else:
             self._search(order, report, run)
         report.busy = time.monotonic() - start
@@ -98,7 +99,7 @@ class Worker:
             except Stopped:
                 run.check()
                 report.wasted = time.monotonic() - start
-                parts = self._divided(piece, min(order.heaviest, piece.effort / 8), run)
+                parts = self._divided(piece, order, run, overran=True)
                 report.open = parts + order.pieces[len(report.finished) + 1 :]
                 return
             report.searching += time.monotonic() - start
@@ -130,19 +131,29 @@ class Worker:
         images = np.sort(self.ranked_images[:, solution], axis=1).tolist()
         return bool(images[0] == min(images))
 
-    def _divided(self, piece: Piece, heaviest: float, run: Run) -> list[Piece]:
+    def _divided(self, piece: Piece, order: Order, run: Run, *, overran: bool) -> list[Piece]:
         """Split a piece, and then the heaviest of its parts while that is too heavy."""
-        pieces: list[Piece] = []
-        for _ in range(_PIECES):
-            run.check()
-            cubes = self.plan.split(piece.cube)
-            pieces += [piece._replace(atomic=True)] if cubes is None else self._weighed(cubes, run)
+        pieces = self._parts(piece, run, estimate=overran or piece.effort > order.trifling)
+        heaviest = order.heaviest
+        if overran:
+            heaviest = min(heaviest, sum(part.effort for part in pieces) / 8)
+        for _ in range(_PIECES if self.plan.divisible else 0):
             heavy = [part for part in pieces if part.effort > heaviest and not part.atomic]
-            if not heavy or len(pieces) >= _PIECES or not self.plan.divisible:
-                return pieces
+            if not heavy or len(pieces) >= _PIECES:
+                break
             piece = max(heavy, key=lambda part: part.effort)
             pieces.remove(piece)
-        return [*pieces, piece]
+            pieces += self._parts(piece, run, estimate=piece.effort > order.trifling)
+        return pieces
+
+    def _parts(self, piece: Piece, run: Run, *, estimate: bool) -> list[Piece]:
+        run.check()
+        cubes = self.plan.split(piece.cube)
+        if cubes is None:
+            return [piece._replace(atomic=True)]
+        if estimate and len(cubes) > 1 and self.plan.divisible:
+            return self._weighed(cubes, run)
+        return [Piece(cube, max(piece.effort / len(cubes), _LEAST_EFFORT)) for cube in cubes]
 
     def _weighed(self, cubes: list[Cube], run: Run) -> list[Piece]:
         """Estimates take time, so many cubes of one depth share the mean of a sample."""
@@ -154,10 +165,10 @@ class Worker:
         pieces: list[Piece] = []
         for group in by_depth.values():
             run.check()
-            if len(group) > 2 * _SAMPLE:
+            if len(group) > _MANY:
                 sample = Random(run.seed).sample(group, _SAMPLE)
                 efforts = [fmean(self.plan.effort(sample))] * len(group)
             else:
                 efforts = self.plan.effort(group)
-            pieces += map(Piece, group, (max(effort, _LEAST_EFFORT) for effort in efforts))
+            pieces += map(Piece, group, (max(float(effort), _LEAST_EFFORT) for effort in efforts))
         return pieces
