@@ -1,29 +1,38 @@
 """Audits a count that only one backend can finish, on a random sample of cubes.
 
-A cube is drawn by making random choices, such as a queen in each of the first rows, until few
-solutions are left. The backend that made the count then counts the cube, and every side lists it.
+A draw makes a few random choices, such as a queen in each of the first rows, and finds a solution
+that has them. Its cube is the solutions that begin as that one does, for as many decisions as it
+takes to leave few. The backend that made the count counts the cube, and every side lists it.
+Choices that seem to lead nowhere make cubes too: that is where lost solutions would be.
 """
 
 import random
+from bisect import bisect_left
 from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
+
 from puzzlec.checking.comparison import Comparison, Patience
 from puzzlec.checking.report import Difference, Report
 from puzzlec.checking.sides import Contender
+from puzzlec.compiler.arrays import Ints, totals
+from puzzlec.compiler.errors import UsageError
 from puzzlec.compiler.kind import Lowering
 from puzzlec.compiler.model import Model
 from puzzlec.compiler.passes.cubes import WHOLE, Cube, numbers_in, restrict
+from puzzlec.compiler.passes.tighten import tighten
 from puzzlec.job import Job
 from puzzlec.puzzle import Puzzle
 from puzzlec.solvers import tasks
 from puzzlec.solvers.backend import Backend
 from puzzlec.solvers.run import Run, Stopped
-from puzzlec.solvers.threads import merged
+from puzzlec.solvers.threads import awaited, merged
 
 DRAWS = 30
 _MOST_SOLUTIONS = 400  # in a cube
+_ODDS = 10_000  # against drawing the same choices twice
 _SLICES = 12  # one side may spend this part of the time on one cube
 
 
@@ -35,6 +44,15 @@ class _PartJob(Job):
     def prepare(self, run: Run) -> tuple[Lowering, Model]:
         lowering, model = self.part
         return lowering, tasks.prepared(model, self.backend, run)
+
+
+def _around(model: Model, solution: Ints, depth: int) -> Cube:
+    """The cube that makes its first `depth` decisions as this solution does."""
+    decisions = model.decisions[:depth]
+    covered = totals(model.covers.take(solution).column, model.n_items)
+    forced = solution[model.owners(decisions)[solution] < depth]
+    banned = model.coverers.take(decisions[covered[decisions] == 0]).column
+    return Cube(tuple(np.sort(forced).tolist()), tuple(np.unique(banned).tolist()))
 
 
 class Sample:
@@ -55,16 +73,15 @@ class Sample:
         with suppress(Stopped):
             self._plan()
             for draw in range(DRAWS):
-                # Most draws seek solutions. The rest test the lead where it says there are none.
-                self._descend(rng, shun_empty=draw % 3 < 2)
+                self._draw(rng, with_empty=draw % 3 == 2)
                 if self.report.differences:
                     break
         report = self.report
         report.sides = list(self.sides.values())
         report.cubes, report.compared = len(self.audited), len(self.seen)
         report.evidence = "sampled" if self.seen else None
-        if self.audited and not self.seen:
-            report.notes.append("the sampled cubes hold no solution, so they show too little")
+        if not self.seen:
+            report.notes.append("no sampled cube with a solution in it could be compared")
 
     def _plan(self) -> None:
         self.lowering = self.puzzle._kind.lower(merged=self.report.distinct)
@@ -75,16 +92,41 @@ class Sample:
         self.plan = self.lead.plan(prepared, self.run, listing=False)
         self.numbers = numbers_in(self.model, self.plan.model)
 
-    def _descend(self, rng: random.Random, *, shun_empty: bool) -> None:
-        cube = WHOLE
-        while parts := self.plan.split(cube):
+    def _draw(self, rng: random.Random, *, with_empty: bool) -> None:
+        empty, solution = None, None
+        for cube in reversed(self._random_path(rng)):
+            with suppress(Stopped):
+                if (solution := self._solution_in(cube, rng)) is not None:
+                    break
+                empty = cube
+        self.run.check()
+        if with_empty and empty is not None and self._size(empty) is not None:
+            self._compare(empty)
+        if solution is not None:
+            around = partial(_around, self.plan.model, solution)
+            last = len(self.plan.model.decisions)
+            depth = bisect_left(range(last), True, key=lambda d: self._size(around(d)) is not None)
+            while not self._compare(around(depth)) and depth < last:
+                depth += (last - depth + 3) // 4
+
+    def _random_path(self, rng: random.Random) -> list[Cube]:
+        path, odds = [WHOLE], 1
+        while odds < _ODDS and (parts := self.plan.split(path[-1])):
             self.run.check()
-            parts = rng.sample(parts, len(parts))
-            cube = next((p for p in parts if not shun_empty or self._size(p) != 0), parts[0])
-            if self._size(cube) is not None and self._compare(cube):
-                return
-        if cube == WHOLE:
-            self._compare(cube)
+            path.append(rng.choice(parts))
+            odds *= len(parts)
+        return path
+
+    def _solution_in(self, cube: Cube, rng: random.Random) -> Ints | None:
+        """By the first backend that will list solutions."""
+        run = replace(self.run.child(self.slice / 2), seed=rng.randrange(2**31))
+        run.check()
+        part = tighten(restrict(self.plan.model, cube))
+        for backend in [self.lead, *(contender.backend for contender in self.active)]:
+            with suppress(UsageError):
+                found = awaited(partial(tasks.first_solution, part, backend), run)
+                return None if found is None else numbers_in(self.plan.model, part)[list(found)]
+        return None
 
     def _size(self, cube: Cube) -> int | None:
         """The lead's count of a cube; None if the cube is too large to audit."""

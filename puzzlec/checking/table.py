@@ -51,10 +51,7 @@ class Table:
                 yield f"{side.name} stood in, and found {plural(side.found, 'solution')}{where}"
         yield from report.notes
         if report.verdict == "inconclusive":
-            yield (
-                "inconclusive: fewer than two backends finished; "
-                'raise --timeout, or try "--evidence sampled"'
-            )
+            yield "inconclusive: fewer than two backends finished; see --timeout and --evidence"
 
 
 def differences(report: Report) -> Iterator[str]:

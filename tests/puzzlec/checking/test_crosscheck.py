@@ -25,7 +25,8 @@ def messages(report):
 
 @pytest.fixture(autouse=True)
 def few_draws(monkeypatch):
-    monkeypatch.setattr(sampling, "DRAWS", 6)
+    monkeypatch.setattr(sampling, "DRAWS", 3)
+    monkeypatch.setattr(sampling, "_MOST_SOLUTIONS", 9)
 
 
 def test_three_backends_agree_and_one_has_no_passes():
@@ -187,6 +188,13 @@ def test_a_sample_is_seeded():
 
     assert sample(1) == sample(1)
     assert len({sample(seed) for seed in range(3)}) > 1
+
+
+def test_a_sample_of_routes_holds_a_small_part_of_them():
+    routes = puzzlec.loads("kind: maze\nboard: S.../..../..../...G")
+    report = puzzlec.check(routes, [PLAIN, "sat"], evidence="sampled")
+    assert (report.agree, report.count) == (True, 184)
+    assert 0 < report.compared <= 27
 
 
 def test_a_sample_without_solutions_is_inconclusive():
