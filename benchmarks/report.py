@@ -1,0 +1,114 @@
+"""Turn timings into ratios, verdicts and Markdown tables."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from measuring import Timing
+from suite import Target
+
+
+@dataclass(frozen=True)
+class Result:
+    """puzzlec's timing on a target, and the one that it is measured against."""
+
+    target: Target
+    ours: Timing
+    reference: Timing
+
+    @property
+    def by_wall(self) -> bool:
+        return self.target.against == "1 job"
+
+    @property
+    def ratio(self) -> float | None:
+        """How many times as fast as the reference we are or, in units of Y, how long we take."""
+        if self.ours.status != "ok" or self.reference.status != "ok":
+            return None
+        if self.by_wall:
+            return self.reference.wall / self.ours.wall
+        if self.target.against:
+            return self.reference.cpu / self.ours.cpu
+        return self.ours.cpu / self.reference.cpu
+
+    @property
+    def met(self) -> bool | None:
+        """None if there is no target."""
+        target, ratio = self.target, self.ratio
+        if target.most is None and target.least is None:
+            return None
+        return (
+            ratio is not None
+            and (target.most is None or ratio <= target.most)
+            and (target.least is None or ratio >= target.least)
+            and (target.megabytes is None or self.ours.megabytes <= target.megabytes)
+        )
+
+
+@dataclass(frozen=True)
+class Race:
+    """puzzlec and its peers on one workload."""
+
+    workload: str
+    mode: str
+    ours: Timing
+    peers: dict[str, Timing]
+
+
+def figure(value: float) -> str:
+    return f"{value:.0f}" if value >= 100 else f"{value:.3g}"
+
+
+def seconds(timing: Timing, wall: bool = False) -> str:
+    if timing.status == "ok":
+        return figure(timing.wall if wall else timing.cpu)
+    return f"over {timing.cpu:.0f}" if timing.status == "over" else timing.status
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = [header, ["---"] * len(header), *rows]
+    return "\n".join(f"| {' | '.join(c.replace('|', '&#124;') for c in line)} |" for line in lines)
+
+
+def label(name: str, mode: str) -> str:
+    return f"`{name.removeprefix('untuned/')}`" + ("" if mode == "count" else f", {mode}")
+
+
+def targets_table(results: Sequence[Result]) -> str:
+    clock = "wall s, 2 jobs" if results[0].by_wall else "CPU s"
+    header = ["workload", clock, "peak MB", "against", "ratio", "target", "met"]
+    return table(header, map(_target_row, results))
+
+
+def _target_row(result: Result) -> list[str]:
+    target = result.target
+    unit = " times as fast" if target.against else " Y"
+    bound = target.least or target.most
+    memory = f" and {target.megabytes} MB" if target.megabytes else ""
+    return [
+        label(target.workload.name, target.workload.mode),
+        seconds(result.ours, result.by_wall),
+        f"{result.ours.megabytes:.0f}",
+        f"{target.against or 'Y'}: {seconds(result.reference, result.by_wall)}",
+        "" if result.ratio is None else figure(result.ratio) + unit,
+        "" if bound is None else f"{bound:g}{unit}{memory}",
+        {None: "", True: "yes", False: "**no**"}[result.met],
+    ]
+
+
+def field_table(races: Sequence[Race]) -> str:
+    names = list(dict.fromkeys(name for race in races for name in race.peers))
+    rows = (
+        [label(race.workload, race.mode), seconds(race.ours)]
+        + [_peer_cell(race.peers.get(name), race.ours) for name in names]
+        for race in races
+    )
+    return table(["workload", "puzzlec", *names], rows)
+
+
+def _peer_cell(peer: Timing | None, ours: Timing) -> str:
+    if peer is None:
+        return ""
+    if peer.status != "ok" or ours.status != "ok":
+        return seconds(peer)
+    cell = f"{seconds(peer)} ({figure(peer.cpu / ours.cpu)}×)"
+    return f"**{cell}**" if peer.cpu < ours.cpu else cell

@@ -1,0 +1,4 @@
+kind: queens
+board: 8
+source: OEIS A000170
+expect: {solutions: 92, distinct: 12}
