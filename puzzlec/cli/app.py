@@ -5,7 +5,6 @@ import io
 import os
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
@@ -15,19 +14,14 @@ from puzzlec.cli.console import note
 from puzzlec.compiler.errors import PuzzlecError
 from puzzlec.job import Unfinished
 
-#: By heading of the help page: each command and its module.
+#: Each command and its module, in the order of the help page.
 COMMANDS = {
-    "Solve": {"solve": "solve", "count": "count"},
-    "Trust": {"check": "check", "prove": "prove", "bench": "bench"},
-    "Understand": {"draw": "draw", "trace": "trace", "explain": "explain"},
-    "Write specs": {
-        "new": "new",
-        "examples": "examples",
-        "generate": "generate",
-        "import": "import_",
-        "schema": "schema",
-    },
-    "Other solvers": {"compile": "compile_", "backends": "backends"},
+    name: name + "_" * (name in ("import", "compile"))
+    for name in (
+        *("solve", "count", "check", "prove", "bench"),
+        *("draw", "trace", "explain"),
+        *("new", "examples", "generate", "import", "schema", "compile", "backends"),
+    )
 }
 
 
@@ -62,10 +56,8 @@ def application(only: str | None = None) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback()(_root)
-    modules = {name: module for group in COMMANDS.values() for name, module in group.items()}
-    for name in [only] if only in modules else modules:
-        if find_spec(f"puzzlec.cli.{modules[name]}"):
-            app.command(name)(import_module(f"puzzlec.cli.{modules[name]}").command)
+    for name in [only] if only in COMMANDS else COMMANDS:
+        app.command(name)(import_module(f"puzzlec.cli.{COMMANDS[name]}").command)
     return app
 
 
@@ -96,7 +88,7 @@ def run(arguments: list[str]) -> int:
 def _failed_to_write(error: OSError) -> int:
     if error.filename is None and sys.stdout is sys.__stdout__:
         # Python would flush the lost output again as it exits, and complain.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     if error.errno == errno.EPIPE:
         return 141
     note(f"error: {error.filename or 'the output'}: {error.strerror or error}")

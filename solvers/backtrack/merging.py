@@ -22,7 +22,9 @@ from puzzlec.compiler.passes.cubes import WHOLE, Cube
 from puzzlec.compiler.passes.tighten import relaxed
 from puzzlec.solvers.backtrack import probing
 from puzzlec.solvers.backtrack.engine import Engine, Estimate, Unfit
-from puzzlec.solvers.backtrack.layout import SKIP, Bits, Layout, Words
+from puzzlec.solvers.backtrack.fields import Bits
+from puzzlec.solvers.backtrack.layout import Layout, Words
+from puzzlec.solvers.backtrack.levels import SKIP
 from puzzlec.solvers.run import Run
 
 #: For each state: whether its cycle has closed; then for each slot, the slot at the other end
@@ -77,7 +79,7 @@ class Merging(Engine):
         free, slot = Bits(reserved=1), dict[int, int]()
         for _, is_leaving, node in events:
             if is_leaving:
-                free.release(slot[node], 1)
+                free.release(1 << slot[node])
             else:
                 slot[node] = free.take(1, boundary=1)
         if free.width > 255:
@@ -106,13 +108,13 @@ class Merging(Engine):
         return map(self._solutions, self.layers(cube, run))
 
     def _solutions(self, layer: Layer) -> int:
-        if layer.level < len(self.layout.levels):
+        if layer.level < len(self.layout):
             return 0
         return sum((layer.ways[layer.mates[:, 0] > 0] if self.slots else layer.ways).tolist())
 
     def layers(self, cube: Cube, run: Run) -> Iterator[Layer]:
         """Every layer that is made. One that is empty skips to the end."""
-        allowed, last = probing.allowed_moves(self.layout, cube), len(self.layout.levels)
+        allowed, last = probing.allowed_moves(self.layout, cube), len(self.layout)
         start = np.zeros((1, self.layout.words), np.uint64), np.zeros((1, self.slots), np.uint8)
         waiting = [Layer(0, *start, np.ones(1, np.int64))]
         while waiting:
@@ -133,7 +135,7 @@ class Merging(Engine):
 
     def _expanded(self, layer: Layer, allowed: Bools, most: int, run: Run) -> tuple[Layer, Layer]:
         """The children of the first states, until there are about `most`; and the other states."""
-        moves = self.layout.levels[layer.level].moves
+        moves = self.layout.moves(layer.level)
         chunk = max(1, min(_CHUNK, most) // (moves.stop - moves.start))
         parts: list[Layer] = []
         done = 0

@@ -5,7 +5,6 @@ too, so we try the most promising choices first and stop when we have spent a sm
 time that the best one so far is expected to take.
 """
 
-from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
@@ -15,12 +14,15 @@ from puzzlec.compiler.model import Model, Sweep
 from puzzlec.compiler.passes.cubes import WHOLE, Cube
 from puzzlec.compiler.passes.symmetry import fixed_items, mirrored, orbit_cubes
 from puzzlec.solvers.backtrack.engine import Unfit
-from puzzlec.solvers.backtrack.layout import frontier
+from puzzlec.solvers.backtrack.levels import frontier
 from puzzlec.solvers.backtrack.table import Table
 from puzzlec.solvers.run import Run
 
-_SHARE, _MOST_SECONDS = 0.12, 3.0
+_SHARE, _MOST_SECONDS = 0.1, 3.0
 _MOST_CUBES, _MOST_ITEMS = 200, 5
+
+#: An item that breaks the symmetry, and the cubes that it gives.
+Break = tuple[int | None, list[Cube]]
 
 
 class Choice(NamedTuple):
@@ -67,17 +69,9 @@ class Chooser:
         for sweep, (item, cubes) in self._candidates():
             if self.spent > self.budget:
                 break
-            engine = self._engine(sweep)
-            if isinstance(engine, Table):
-                earliest = (
-                    [self._images(engine, c)[0] for c in cubes]
-                    if len(cubes) <= _MOST_CUBES
-                    else cubes
-                )
-                choices.append(Choice(self._cost(engine, earliest, 1), engine, earliest, item))
-                if choices[-1].seconds < self.best:  # so good a figure may be luck: look again
-                    choices[-1] = self._again(choices[-1], 2)
-                self.best = min(choice.seconds for choice in choices)
+            if isinstance(engine := self._engine(sweep), Table):
+                choices.append(self._tried(engine, item, cubes))
+                self.best = min(self.best, choices[-1].seconds)
         for choice in sorted(choices, key=lambda choice: choice.seconds):
             try:
                 choice.engine.prepare()
@@ -87,16 +81,24 @@ class Chooser:
                 return self._turned(choice)
         raise next(reason for reason in self._engines.values() if isinstance(reason, Unfit))
 
-    def _candidates(self) -> Iterator[tuple[Sweep, tuple[int | None, list[Cube]]]]:
-        pairs = product(enumerate(self.sweeps), enumerate(self._breaks()))
-        for (_, sweep), (_, broken) in sorted(
-            pairs, key=lambda p: max(p[0][0], p[1][0] // 2) + p[0][0] / 99
-        ):
-            yield sweep, broken
+    def _candidates(self) -> list[tuple[Sweep, Break]]:
+        """Both lists start with their best, and the order counts for more than the break."""
+        breaks = self._breaks()
+        pairs = product(range(len(self.sweeps)), range(len(breaks)))
+        ranked = sorted(pairs, key=lambda pair: (max(pair[0], pair[1] // 2), pair))
+        return [(self.sweeps[sweep], breaks[broken]) for sweep, broken in ranked]
 
-    def _breaks(self) -> list[tuple[int | None, list[Cube]]]:
+    def _tried(self, engine: Table, item: int | None, cubes: list[Cube]) -> Choice:
+        if len(cubes) <= _MOST_CUBES:
+            cubes = [self._images(engine, cube)[0] for cube in cubes]
+        seconds = self._cost(engine, cubes, 1)
+        if seconds < self.best and self.spent < _SHARE * seconds:  # it may be luck: look again
+            seconds = (seconds + 2 * self._cost(engine, cubes, 2)) / 3
+        return Choice(seconds, engine, cubes, item)
+
+    def _breaks(self) -> list[Break]:
         """Items that could break the symmetry, and their cubes."""
-        model, found = self.model, list[tuple[int | None, list[Cube]]]()
+        model, found = self.model, list[Break]()
         if len(model.symmetries) > 1:
             first = [item for item in model.decisions[:1].tolist() if model.lo[item] == 1]
             for item in fixed_items(model)[:_MOST_ITEMS] or first:
@@ -125,19 +127,13 @@ class Chooser:
         self.run.check()
         self.probes += 1
         width = care * (200 if self.best < 30 else 400)
-        self.spent += len(engine.layout.levels) * (5e-5 + 2e-7 * width) + 1e-4 * len(cubes)
+        self.spent += len(engine.layout) * (5e-5 + 2e-7 * width) + 1e-4 * len(cubes)
         setting_up = len(cubes) * (3e-4 if engine.layout.jump else 2e-2)
         return setting_up + engine.estimate_all(cubes, width, self.run.seed + self.probes).seconds
 
-    def _again(self, choice: Choice, care: int) -> Choice:
-        if self.spent > _SHARE * choice.seconds:
-            return choice
-        second = self._cost(choice.engine, choice.cubes, care)
-        return choice._replace(seconds=(choice.seconds + care * second) / (1 + care))
-
     def _turned(self, choice: Choice) -> Choice:
         """In a long search it pays to ask, for each cube, which of its images is the easiest."""
-        each = len(choice.engine.layout.levels) * 1.2e-4 * len(self.model.symmetries)
+        each = len(choice.engine.layout) * 1.2e-4 * len(self.model.symmetries)
         if not choice.engine.layout.jump or each * len(choice.cubes) > self.budget:
             return choice
         costs = []

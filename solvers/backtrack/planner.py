@@ -173,7 +173,7 @@ class Planner:
         return Pick(engine, cubes, seconds)
 
     def merge(self) -> Pick:
-        from puzzlec.solvers.backtrack.layout import frontier
+        from puzzlec.solvers.backtrack.levels import frontier
         from puzzlec.solvers.backtrack.merging import Merging
 
         if self.listing:

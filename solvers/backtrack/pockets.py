@@ -44,8 +44,8 @@ class Pockets(NamedTuple):
 
 
 def find_pockets(layout: Layout) -> Pockets | None:
-    model, count = layout.model, len(layout.levels) - 1
-    decisions = np.array([level.item for level in layout.levels[:-1]])
+    model, count = layout.model, len(layout) - 1
+    decisions = layout.decisions
     place = np.full(model.n_items, -1)
     place[decisions] = range(count)
     covers = model.covers.keep(place[model.covers.column] >= 0)

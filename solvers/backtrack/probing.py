@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from puzzlec.compiler.arrays import Bools, Ints
 from puzzlec.compiler.passes.cubes import Cube
-from puzzlec.solvers.backtrack.layout import SKIP, Layout, Words
+from puzzlec.solvers.backtrack.layout import Layout, Words
+from puzzlec.solvers.backtrack.levels import SKIP
 from puzzlec.solvers.backtrack.pockets import Pockets
 
 Floats = NDArray[np.float64]
@@ -30,7 +31,7 @@ def allowed_moves(layout: Layout, cube: Cube) -> Bools:
     allowed = np.ones(len(layout.level), bool)
     model = layout.model
     for option in () if layout.jump else cube.forced:
-        moves = layout.levels[layout.owner[option]].moves
+        moves = layout.moves(layout.owner[option])
         allowed[moves] &= layout.option[moves] == option
         for item in model.covers.columns(option):
             rivals = model.coverers.columns(item)
@@ -47,7 +48,7 @@ def start(layout: Layout, cube: Cube) -> Words:
 
 def children(layout: Layout, index: int, states: Words, allowed: Bools) -> tuple[Ints, Ints]:
     """Each state's number, once for every move that fits it; and those moves."""
-    moves = layout.levels[index].moves
+    moves = layout.moves(index)
     fit = layout.fits(index, states) & allowed[moves]
     parent, move = np.divmod(np.flatnonzero(fit), fit.shape[1])
     return parent, move + moves.start
@@ -64,7 +65,7 @@ def beam(
     everything, restricted = allowed[0] | True, not allowed.all()
     random, nodes = np.random.default_rng(seed), np.zeros(len(cubes))
     paths, depth = np.ones(len(states)), np.zeros(len(states), np.int64)
-    for index in range(len(layout.levels)):
+    for index in range(len(layout)):
         parent, move = children(layout, index, states, everything)
         if restricted:
             kept = allowed[home[parent], move]
@@ -116,7 +117,7 @@ def roots(layout: Layout, cube: Cube, most: int) -> Roots | None:
 def split(layout: Layout, cube: Cube, root: Roots) -> list[Cube] | None:
     """A cube with one root, split at the first level where it has a choice."""
     states, allowed = root.states, np.ones(len(layout.level), bool)
-    for index in range(root.level, len(layout.levels)):
+    for index in range(root.level, len(layout)):
         parent, move = children(layout, index, states, allowed)
         if len(move) != 1:
             options = [option for option in layout.option[move].tolist() if option != SKIP]

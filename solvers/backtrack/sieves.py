@@ -144,11 +144,11 @@ def _spread(places: Sequence[Sequence[int]]) -> tuple[tuple[int, ...], list[list
 
 
 def _by_bytes(layout: Layout) -> Sieve:
-    count = len(layout.levels)
+    count = len(layout)
     words = -(-int(np.diff(layout.start).max()) // 64)
     if words > _MOST_WORDS:
         raise Unfit(f"a decision has more than {64 * _MOST_WORDS} options")
-    if any(counter.width > 8 for level in layout.levels for counter in level.counters):
+    if any(counter.width > 8 for counters in layout.counters for counter in counters):
         raise Unfit("it counts an item past 255")
     tested = [layout.tested(index) for index in range(count)]
     flags = (1 << count) - 1 if layout.jump else 0
@@ -183,11 +183,11 @@ def _by_bytes(layout: Layout) -> Sieve:
 
 
 def _by_key(layout: Layout) -> Sieve:
-    pieces = layout.as_words(layout.pieces)
+    pieces = layout.as_words(layout.fields.pieces)
     piece_bits = np.bitwise_count(layout.mask & pieces).sum(axis=1)
     if layout.jump or piece_bits.max() > 1 or (layout.value & pieces).any():
         raise Unfit("its moves do not have one piece each")
-    keys = [_positions(layout.tested(n) & ~layout.pieces) for n in range(len(layout.levels))]
+    keys = [_positions(layout.tested(n) & ~layout.fields.pieces) for n in range(len(layout))]
     runs = [_runs(positions) for positions in keys]
     sources, slots = _spread([[start // 64 for _, (start, _) in row] for row in runs])
     if max(map(len, keys)) > _MOST_KEY_BITS or len(sources) > _MOST_RUNS:
@@ -195,7 +195,7 @@ def _by_key(layout: Layout) -> Sieve:
     move, word = np.nonzero(layout.mask & pieces)
     piece = np.full(len(layout.level), -1)
     piece[move] = 64 * word + np.bitwise_count((layout.mask & pieces)[move, word] - np.uint64(1))
-    piece_words = 1 + (layout.pieces >> 64 > 0)
+    piece_words = 1 + (layout.fields.pieces >> 64 > 0)
     found = [_candidates(layout, n, key, piece, piece_words) for n, key in enumerate(keys)]
     key, move, bit = map(np.concatenate, zip(*found, strict=True))
     words = int(bit.max(initial=0)) // 64 + 1
@@ -204,8 +204,8 @@ def _by_key(layout: Layout) -> Sieve:
         raise Unfit("its tables are too large")
     levels = np.zeros((len(keys), 3 + 2 * len(sources)), np.uint64)
     levels[:, 0] = first_entry[:-1]
-    for index, level in enumerate(layout.levels):
-        used = np.bitwise_or.reduce(layout.mask[level.moves] & pieces, axis=0)
+    for index in range(len(layout)):
+        used = np.bitwise_or.reduce(layout.mask[layout.moves(index)] & pieces, axis=0)
         levels[index, 1 : 1 + piece_words] = used[:piece_words]
         for slot, (place, (start, length)) in zip(slots[index], runs[index], strict=True):
             levels[index, 3 + 2 * slot :][:2] = (start - place) % 64, (1 << length) - 1 << place
@@ -231,7 +231,7 @@ def _candidates(
     within = layout.as_words(sum(1 << position for position in positions))
     key, move = np.nonzero(layout.fits(index, _every_value(layout, positions), within))
     move += layout.start[index]
-    width, bit, pieces = 64 * piece_words, piece[move], layout.tested(index) & layout.pieces
+    width, bit, pieces = 64 * piece_words, piece[move], layout.tested(index) & layout.fields.pieces
     if (loose := bit < 0).any():  # moves without a piece take bits that no piece has
         spare = np.array(_positions(~pieces & (1 << width) - 1))
         if not len(spare):

@@ -22,7 +22,8 @@ from puzzlec.solvers.backtrack import batches, probing
 from puzzlec.solvers.backtrack.batches import Stage, State
 from puzzlec.solvers.backtrack.engine import Engine, Estimate, Unfit, pooled
 from puzzlec.solvers.backtrack.fewest import Fewest
-from puzzlec.solvers.backtrack.layout import SKIP, Layout, Words
+from puzzlec.solvers.backtrack.layout import Layout, Words
+from puzzlec.solvers.backtrack.levels import SKIP
 from puzzlec.solvers.backtrack.native import compiled
 from puzzlec.solvers.backtrack.pockets import Pockets, find_pockets
 from puzzlec.solvers.backtrack.sieves import ByBytes, ByKey, sieve_for
@@ -30,7 +31,6 @@ from puzzlec.solvers.backtrack.staging import Kernel, Value
 from puzzlec.solvers.run import Run
 
 _MOST_WORDS = 8
-_SECONDS_A_NODE = 6e-9
 
 
 def kernel(
@@ -110,7 +110,7 @@ class Table(Engine):
         if model.edges is not None:
             raise Unfit("it has a route")
         self.sweep, self.vectors = sweep, vectors
-        self.layout = Layout(relaxed(model, sweep), sweep, jump=True)
+        self.layout = Layout(relaxed(model, sweep), sweep, may_jump=True)
         if self.layout.words > _MOST_WORDS:
             raise Unfit(f"its state needs more than {64 * _MOST_WORDS} bits")
         self.pockets = find_pockets(self.layout) if self.layout.jump else None
@@ -147,7 +147,8 @@ class Table(Engine):
         if not cubes:
             return Estimate(0, 0, 0)
         nodes, solutions = probing.beam(self.layout, self.pockets, cubes, probes, seed)
-        return Estimate(float(nodes.sum()), solutions, float(nodes.sum()) * _SECONDS_A_NODE)
+        seconds_a_node = 6e-9 if self.layout.jump else 3e-9
+        return Estimate(float(nodes.sum()), solutions, float(nodes.sum()) * seconds_a_node)
 
     def efforts(self, cubes: Sequence[Cube], seed: int) -> list[float]:
         width = min(300 + 20 * len(cubes), 5000)
@@ -194,7 +195,7 @@ class Table(Engine):
 
     def _workspace(self, *, listing: bool) -> _Workspace:
         layout, sieve = self.layout, self.sieve
-        depths, fields = len(layout.levels), 1 + sieve.shape.words + layout.words
+        depths, fields = len(layout), 1 + sieve.shape.words + layout.words
         buffers = batches.Buffers(depths, fields, np.uint64, listing)
         script = np.zeros((depths, layout.words + 1 + sieve.levels.shape[1]), np.uint64)
         shape = np.array([*script.shape, sieve.last_bucket], np.int64)
@@ -217,7 +218,7 @@ class Table(Engine):
 
     def _search(self, work: _Workspace, level: int, states: Words, run: Run) -> Iterator[int]:
         layout = self.layout
-        work.shape[0] = depths = len(layout.levels) - level
+        work.shape[0] = depths = len(layout) - level
         work.script[:depths, layout.words + 1 :] = self.sieve.levels[level:]
         work.script[1:depths, layout.words] = self.sieve.levels[level:-1, 1]
         work.script[0, : layout.words] = ~np.uint64(0)

@@ -1,0 +1,128 @@
+"""Gives each item a field in the few words of a search's state.
+
+An item that more than one level touches gets
+
+- a flag, if it is covered at most once, or at least once;
+- a counter, for other bounds;
+- a code, for the colour of a shared item.
+
+Once its last level is past, its bits serve another, so a row of tiles needs only the colours
+along its frontier. A search that jumps shares no bits, and has the flag of level i at bit i.
+"""
+
+from itertools import combinations, count, islice
+from math import comb
+
+import numpy as np
+
+from puzzlec.compiler.arrays import Bools, Ints, totals
+from puzzlec.solvers.backtrack.engine import Unfit
+from puzzlec.solvers.backtrack.levels import Levels, spans
+
+_MOST_BITS, _MOST_PIECES = 1024, 128
+_WORDFUL = 40  # so many pieces get a word to themselves
+
+
+class Bits:
+    """Hands out the bits of a state."""
+
+    def __init__(self, reserved: int) -> None:
+        self.used = (1 << reserved) - 1
+        self.width = reserved
+
+    def take(self, width: int, *, boundary: int) -> int:
+        """The lowest free field that crosses no multiple of `boundary`."""
+        ones = (1 << width) - 1
+        offset = next(
+            offset
+            for offset in count((~self.used & self.used + 1).bit_length() - 1)
+            if not self.used >> offset & ones and offset % boundary + width <= boundary
+        )
+        self.used |= ones << offset
+        self.width = max(self.width, offset + width)
+        if self.width > _MOST_BITS:
+            raise Unfit(f"its state needs more than {_MOST_BITS} bits")
+        return offset
+
+    def release(self, bits: int) -> None:
+        self.used &= ~bits
+
+
+class Fields:
+    """Arrays here have the items, and then the shared items."""
+
+    def __init__(self, levels: Levels) -> None:
+        model = levels.model
+        self.is_flag = (model.hi == 1) | ((model.lo <= 1) & (model.hi >= model.supply))
+        widths = np.where(self.is_flag, 1, _bit_lengths(np.minimum(model.hi, model.supply)))
+        first, last = spans(model.colourers, levels.owner)
+        #: For each use of a shared item: the code of its colour, and whether that is a seam.
+        self.code, self.is_seam, code_widths = _colour_codes(levels, first, last)
+        self.first, self.last = np.append(levels.first, first), np.append(levels.last, last)
+        self.width = np.append(widths, code_widths)
+        #: Flags that last long, as those of pieces do. They keep their bits to the end.
+        self.is_piece = self.is_flag & (levels.last - levels.first > 1)
+        self.is_piece[levels.decisions] = False
+        self.is_piece &= self.is_piece.sum() <= _MOST_PIECES
+        #: The lowest bit of each field; -1 if it needs none.
+        self.offset = np.full(len(self.width), -1)
+        #: For each level, the bits of the fields that end there.
+        self.ending = [0] * len(levels)
+        self.words = max(1, -(-self._allocate(levels) // 64))
+
+    def _allocate(self, levels: Levels) -> int:
+        model, pieces = levels.model, np.flatnonzero(self.is_piece)
+        stored, base = self.first < self.last, 0
+        if levels.jump:
+            base = -(-len(levels) // 8) * 8
+            stored[: model.n_items] |= (model.lo > 0) & (model.supply > 0)
+            stored[levels.decisions] = False
+            self.offset[levels.decisions] = range(len(levels.decisions))
+        stored[pieces], self.offset[pieces] = False, base + np.arange(len(pieces))
+        self.pieces = (1 << len(pieces)) - 1 << base
+        for piece in pieces.tolist():
+            self.ending[self.last[piece]] |= 1 << int(self.offset[piece])
+        bits = Bits(max(base + len(pieces), 64 if len(pieces) > _WORDFUL else 0))
+        fields, level = np.flatnonzero(stored), 0
+        for field in fields[np.argsort(self.first[fields], kind="stable")].tolist():
+            while level <= self.first[field] and not levels.jump:
+                bits.release(self.ending[level] & ~self.pieces)
+                level += 1
+            width = int(self.width[field])
+            # Tables look at one byte at a time, and must see all of a counter.
+            in_a_byte = field < model.n_items and width <= 8
+            self.offset[field] = offset = bits.take(width, boundary=8 if in_a_byte else 64)
+            self.ending[self.last[field]] |= (1 << width) - 1 << offset
+        return bits.width
+
+
+def _bit_lengths(numbers: Ints) -> Ints:
+    lengths: Ints = np.frexp(numbers)[1].astype(np.int64)
+    return lengths
+
+
+def _colour_codes(levels: Levels, first: Ints, last: Ints) -> tuple[Ints, Bools, Ints]:
+    """For each use, its code and whether it is of a seam; and for each shared item, its width.
+
+    A seam's colour is always written by one level and read by one other, so a plain number will
+    do. Elsewhere a field may be unset. There all codes have equally many ones, so that a colour
+    differs from ours just if it has a one where ours has none.
+    """
+    model, uses = levels.model, levels.model.colours
+    hues, hue = np.unique(uses.column.astype(np.int64) << 32 | uses.value, return_inverse=True)
+    palette = totals(hues >> 32, model.n_shared)
+    code = hue - (np.cumsum(palette) - palette)[uses.column]
+    level = levels.owner[uses.row]
+    writers = totals(uses.column[level == first[uses.column]], model.n_shared)
+    readers = totals(uses.column[level == last[uses.column]], model.n_shared)
+    is_seam = writers == np.diff(levels.start)[first]
+    is_seam &= writers + readers == model.colourers.lengths
+    widths = _bit_lengths(np.maximum(palette - 1, 1))
+    for colours in set(palette[~is_seam].tolist()):
+        width = next(width for width in count(1) if comb(width, width // 2) >= colours)
+        sets = islice(combinations(range(width), width // 2), colours)
+        codes = np.array([sum(1 << bit for bit in ones) for ones in sets], np.int64)
+        chosen = ~is_seam & (palette == colours)
+        widths[chosen] = width
+        code[chosen[uses.column]] = codes[code[chosen[uses.column]]]
+    return code, is_seam[uses.column], widths

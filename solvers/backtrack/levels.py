@@ -1,0 +1,81 @@
+"""The levels of a search in a fixed order.
+
+Each decision is a *level*. Its *moves* are the options that it is the first to decide, and a
+skip if it may stay uncovered or be covered from an earlier level. One more level at the end has
+only a skip.
+
+Where options cover later decisions too, as pentominoes do, a search can *jump* to the first level
+that is still open, instead of skipping one at a time.
+"""
+
+import numpy as np
+
+from puzzlec.compiler.arrays import Ints, Sparse
+from puzzlec.compiler.model import Model, Sweep
+from puzzlec.solvers.backtrack.engine import Unfit
+
+SKIP = -1
+_MOST_LEVELS = 5000
+_FEW_ITEMS = 170  # three words of flags
+
+
+def spans(table: Sparse, level: Ints) -> tuple[Ints, Ints]:
+    """The first and the last level that touch each item; -1 for an item that none does."""
+    first, last = np.full((2, len(table)), -1)
+    used = table.lengths > 0
+    if used.any():
+        levels, starts = level[table.column], table.start[:-1][used]
+        first[used] = np.minimum.reduceat(levels, starts)
+        last[used] = np.maximum.reduceat(levels, starts)
+    return first, last
+
+
+def frontier(model: Model, sweep: Sweep) -> float:
+    """How many items are half decided at the average level. Narrow orders do best."""
+    level = model.owners(sweep.items)
+    first, last = np.hstack([spans(model.coverers, level), spans(model.colourers, level)])
+    return float((last - first).sum() / max(1, len(sweep.items)))
+
+
+def _gains_from_jumping(model: Model, decisions: Ints) -> bool:
+    first, last = spans(model.coverers, model.owners(decisions))
+    # Queens never jump, but in a layout that could, their many cubes need no tables of their own.
+    like_queens = (
+        not len(model.colours.column)
+        and np.count_nonzero(model.supply) <= _FEW_ITEMS
+        and model.covers.lengths.max(initial=0) > 3
+    )
+    return bool(like_queens or (first[decisions] < last[decisions]).any())
+
+
+class Levels:
+    def __init__(self, model: Model, sweep: Sweep, *, may_jump: bool) -> None:
+        self.model, self.sweep = model, sweep
+        decisions = sweep.items[model.supply[sweep.items] > 0]
+        self.jump = may_jump and _gains_from_jumping(model, decisions)
+        if not self.jump:  # a decision that owns no option needs no level
+            decisions = decisions[np.unique(model.owners(decisions))]
+        if len(decisions) > _MOST_LEVELS:
+            raise Unfit(f"it has more than {_MOST_LEVELS} decisions")
+        self.decisions = decisions
+        #: For each option, its level.
+        self.owner = model.owners(decisions)
+        #: For each item, the first and the last level that touch it.
+        self.first, self.last = spans(model.coverers, self.owner)
+        self.last[decisions] = range(len(decisions))
+        passable = self.jump | (self.first[decisions] < self.last[decisions])
+        skipping = np.flatnonzero(np.append(passable | (model.lo[decisions] == 0), True))
+        levels = np.concatenate([self.owner, skipping])
+        order = np.argsort(levels, kind="stable")
+        #: For each move, its level and its option.
+        self.level, self.option = levels[order], np.where(order < model.n_options, order, SKIP)
+        #: For each option, its move.
+        self.move = np.argsort(order)[: model.n_options]
+        #: For each level, its first move.
+        self.start = np.searchsorted(self.level, np.arange(len(self) + 1))
+
+    def __len__(self) -> int:
+        return len(self.decisions) + 1
+
+    def moves(self, level: int) -> slice:
+        return slice(int(self.start[level]), int(self.start[level + 1]))
