@@ -1,7 +1,7 @@
 # Run it with: puzzlec bench phase-transition --out phase-transition
 # With few holes the givens force every cell, and with many almost any guess works.
-# The hard squares lie between.
-title: Easy, hard, easy again. Completing Latin squares of order 30
+# For backtracking, the hard squares lie between.
+title: Completing Latin squares of order 30, as the holes grow
 task: first
 backends: [backtrack, sat, csp]
 timeout: 5
