@@ -51,7 +51,8 @@ class Compiled:
 
 def compiled(describe: Callable[..., object], vectors: str, *shape: Hashable) -> Compiled:
     """The kernel that `describe(k, *shape)` describes. Each is compiled once in a process."""
-    key = (describe, cpu.vectors(vectors), shape)
+    # Named tuples of different classes can be equal, so the classes are part of the key.
+    key = (describe, cpu.vectors(vectors), shape, tuple(map(type, shape)))
     with _lock:
         if key not in _compiled:
             k = Kernel(cpu.vectors(vectors))
