@@ -19,6 +19,7 @@ Judge = Callable[[str], bool]
 Status = Literal["ok", "wrong", "failed", "over", "not installed"]
 
 RSS_UNIT = 1 if sys.platform == "darwin" else 1024
+OUT_OF_CPU = (-signal.SIGXCPU, 128 + signal.SIGXCPU)  # as the process or its shell reports it
 PATIENCE = 20  # a process that sleeps is ended after this many times its limit, by the wall
 
 
@@ -45,7 +46,7 @@ def measure(command: Sequence[str], judge: Judge, limit: int, stdin: str = "") -
             stdout=sink,
             stderr=sink,
             start_new_session=True,
-            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CPU, (limit, limit)),
+            preexec_fn=lambda: _limit_cpu(limit),
         )
         usage = _wait(process, PATIENCE * limit)
         wall = time.perf_counter() - start
@@ -56,9 +57,14 @@ def measure(command: Sequence[str], judge: Judge, limit: int, stdin: str = "") -
     if process.returncode == 0:
         status = "ok" if judge(output) else "wrong"
     else:
-        status = "over" if cpu > 0.9 * limit else "failed"  # the limit's clock is coarser
+        status = "over" if process.returncode in OUT_OF_CPU or cpu >= limit else "failed"
     tail = output[-500:] if status in ("wrong", "failed") else ""
     return Timing(status, cpu, wall, usage.ru_maxrss * RSS_UNIT / 1e6, tail)
+
+
+def _limit_cpu(seconds: int) -> None:
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    resource.setrlimit(resource.RLIMIT_CPU, (seconds, 2 * seconds))  # a warning, then a kill
 
 
 def _wait(process: "subprocess.Popen[bytes]", seconds: float) -> resource.struct_rusage:

@@ -92,6 +92,7 @@ def test_the_median_never_hides_a_wrong_answer():
         ("echo 92", "ok"),
         ("echo 91", "wrong"),
         ("echo 92; exit 3", "failed"),
+        ("echo 92; kill -XCPU $$", "over"),
     ],
 )
 def test_how_a_process_ends(line, status):
