@@ -44,21 +44,21 @@ class Sat(Backend):
         with closing(self._solver(model, run)) as solver:
             with run.stats.stage("encoding"):
                 cnf = Cnf(model, self["amo"], self["card"])
-                run.stats.add("CNF clauses", solver.add(cnf.clauses(lazy=True), run))
+                run.stats.add("CNF clauses", solver.add(cnf.clauses(lazy=True)))
                 run.stats.add("CNF variables", cnf.n_variables)
-            while (literals := solver.solve(run)) is not None:
+            while (literals := solver.solve()) is not None:
                 chosen = cnf.chosen(literals)
                 if cuts := cnf.cuts(chosen):
-                    run.stats.add("subtour cuts", solver.add(cuts, run))
+                    run.stats.add("subtour cuts", solver.add(cuts))
                 else:
                     yield chosen
-                    solver.add([cnf.blocking(chosen)], run)
+                    solver.add([cnf.blocking(chosen)])
 
     def _solver(self, model: Model, run: Run) -> Library | Program:
         if self["command"]:
-            return Program(self["command"])
+            return Program(self["command"], run)
         name = self["solver"]
         if name == "auto":
             name = "minisat22" if model.size > _LARGE else "cadical195"
         run.stats.say(f"the SAT solver {name}")
-        return Library(name)
+        return Library(name, run)

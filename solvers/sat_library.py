@@ -2,6 +2,7 @@
 
 CaDiCaL cannot be interrupted, and no other thread runs while it does. So each call gets a budget
 of conflicts. Budgets follow the solver's own counters and not the clock: a run can be repeated.
+Glucose looks at its budget only when it restarts, but it keeps no other thread waiting.
 """
 
 from collections.abc import Iterable
@@ -24,36 +25,37 @@ SOLVERS = (
     "minisat22",
 )
 _SLICE = 200_000  # propagations, which take some tens of milliseconds
-_BUDGETS = 20, 2000  # the fewest and the most conflicts in a slice
+_BUDGETS = 20, 400  # the fewest and the most conflicts in a slice
 
 
 class Library:
     """Not for the main thread, where python-sat takes over Ctrl-C."""
 
-    def __init__(self, name: str, *, proof: bool = False) -> None:
+    def __init__(self, name: str, run: Run, *, proof: bool = False) -> None:
         from pysat.solvers import Solver
 
         self._solver = Solver(name=name, with_proof=proof)
         self._budget = _BUDGETS[0]
         self._counters: dict[str, int] = {}
+        self._run = run
 
-    def add(self, clauses: Iterable[Clause], run: Run) -> int:
+    def add(self, clauses: Iterable[Clause]) -> int:
         """Returns how many clauses there were."""
         add_clause, count = self._solver.solver.add_clause, 0
         for count, clause in enumerate(clauses, 1):
             add_clause(clause)
             if not count % 1000:
-                run.check()
+                self._run.check()
         return count
 
-    def solve(self, run: Run) -> list[int] | None:
+    def solve(self) -> list[int] | None:
         """A value for each variable, in order; None if the clauses cannot be satisfied."""
         while True:
-            run.check()
+            self._run.check()
             self._solver.conf_budget(self._budget)
             # To expect an interrupt is what makes the MiniSat family let other threads run.
             satisfiable = self._solver.solve_limited(expect_interrupt=True)
-            propagations = self._report(run)
+            propagations = self._report()
             if satisfiable is not None:  # None is a spent budget, and no answer
                 return (self._solver.get_model() or []) if satisfiable else None
             fitting = self._budget * _SLICE // max(propagations, _SLICE // 2)
@@ -67,9 +69,9 @@ class Library:
     def close(self) -> None:
         self._solver.delete()
 
-    def _report(self, run: Run) -> int:
+    def _report(self) -> int:
         """Pass on what the last slice cost, and return its propagations."""
         before, self._counters = self._counters, self._solver.accum_stats()
         for counter, total in self._counters.items():
-            run.stats.add(counter, total - before.get(counter, 0))
+            self._run.stats.add(counter, total - before.get(counter, 0))
         return self._counters["propagations"] - before.get("propagations", 0)

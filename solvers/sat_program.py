@@ -39,8 +39,8 @@ def command_line(command: str) -> list[str]:
 
 
 class Program:
-    def __init__(self, command: str) -> None:
-        self._words = command_line(command)
+    def __init__(self, command: str, run: Run) -> None:
+        self._words, self._run = command_line(command), run
         self._clauses: list[Clause] = []
         self._lines: list[str] = []
         self._top = 0
@@ -49,22 +49,22 @@ class Program:
             Path(self._folder.name, name) for name in ("formula.cnf", "result", "output")
         )
 
-    def add(self, clauses: Iterable[Clause], run: Run) -> int:
+    def add(self, clauses: Iterable[Clause]) -> int:
         """Returns how many clauses there were."""
         before = len(self._clauses)
         for clause in clauses:
-            run.check()
+            self._run.check()
             self._clauses.append(clause)
             self._lines.append(clause_line(clause) + "\n")
             self._top = max(self._top, max(map(abs, clause), default=0))
         return len(self._clauses) - before
 
-    def solve(self, run: Run) -> list[int] | None:
+    def solve(self) -> list[int] | None:
         """A value for each variable, in order; None if the clauses cannot be satisfied."""
         self._formula.write_text(f"p cnf {self._top} {len(self._lines)}\n" + "".join(self._lines))
         self._result.write_text("")
-        status = self._call(run)
-        run.stats.add("solver calls")
+        status = self._call()
+        self._run.stats.add("solver calls")
         output = self._output.read_text("utf-8", "replace")
         answer = self._result.read_text("utf-8", "replace") or output
         verdicts = set(_VERDICT.findall(answer))
@@ -76,7 +76,7 @@ class Program:
     def close(self) -> None:
         self._folder.cleanup()
 
-    def _call(self, run: Run) -> int:
+    def _call(self) -> int:
         files = {"{in}": str(self._formula), "{out}": str(self._result)}
         words = [files.get(word, word) for word in self._words]
         with self._output.open("wb") as log:
@@ -89,7 +89,7 @@ class Program:
                 raise self._fault(f"cannot be started: {error.strerror}") from None
         try:
             while True:
-                run.check()
+                self._run.check()
                 with suppress(subprocess.TimeoutExpired):
                     return process.wait(0.05)
         finally:

@@ -34,9 +34,9 @@ def lines(model: Model) -> Iterator[str]:
     heads += [f"i{item}" for item in slack.tolist()]
     tails = [*(f"i{item}" for item in np.flatnonzero(secondary).tolist()), *parts]
     extra = [(f"i{item}", f"nothing covers {model.item_names[item]}") for item in slack.tolist()]
-    if not model.n_options:  # readers want at least one item and one option
-        heads.append("always")
-        extra.append(("always", "in every solution"))
+    if not model.n_options:  # readers want an option, and xcover wants it to have two items
+        heads += ["pad1", "pad2"]
+        extra.append(("pad1 pad2", "in every solution"))
 
     yield f"| For {'DLX3' if any('|' in head for head in heads) else 'DLX2' if parts else 'DLX1'}."
     for item in np.flatnonzero(written).tolist():

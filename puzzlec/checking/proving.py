@@ -51,9 +51,9 @@ def _write(puzzle: Puzzle, job: Job, folder: Path, run: Run) -> int:
     lowering, solutions = _solved(job, run)
     files.write_lines(folder / files.SOLUTIONS, _entries(job, lowering, solutions, run))
     files.write_lines(folder / files.FORMULA, claim.formula(lowering.model, solutions, run))
-    with closing(Library(_PROVER, proof=True)) as solver:
-        solver.add(dimacs.clauses(files.read_lines(folder / files.FORMULA)), run)
-        if (literals := solver.solve(run)) is not None:
+    with closing(Library(_PROVER, run, proof=True)) as solver:
+        solver.add(dimacs.clauses(files.read_lines(folder / files.FORMULA)))
+        if (literals := solver.solve()) is not None:
             chosen = [x - 1 for x in literals[: lowering.model.n_options] if x > 0]
             missed = job.kind.show(lowering.decode(chosen))
             raise Flaw(f"the backend {job.backend} missed this solution:\n{missed}")

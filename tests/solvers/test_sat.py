@@ -21,7 +21,7 @@ QUICK = ["cover/colours", "latin/diagonals", "maze/loops-3", "queens/two-stars",
 ENCODINGS = [f"amo={name}" for name in AMO] + [f"card={name}" for name in CARD[1:]]
 EMPTY = "kind: cover\nitems: {a: 0..1}\noptions: []"
 # Without the passes this is the pigeonhole principle, which no SAT solver finishes.
-HARD = "kind: queens\nboard: 15x16\npieces: rook\nper_column: 1"
+HARD = "kind: queens\nboard: 30x31\npieces: rook\nper_column: 1"
 needs_cadical = pytest.mark.skipif(not shutil.which("cadical"), reason="needs cadical")
 
 
@@ -54,7 +54,7 @@ def test_solvers_that_would_crash_or_never_stop_are_refused(cli, name):
     assert status == 2 and "is not a value of sat:solver" in err
 
 
-@pytest.mark.parametrize("solver", ["cadical195", "glucose4", "minisat22"])
+@pytest.mark.parametrize("solver", ["cadical195", "maplecm", "minisat22"])
 def test_a_spent_budget_is_no_answer(solver):
     run = Run().child(0.2)
     with pytest.raises(Stopped):

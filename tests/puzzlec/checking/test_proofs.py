@@ -135,7 +135,10 @@ def test_a_proof_of_most_shows_that_there_is_no_better(tmp_path):
     puzzle = puzzlec.loads(MOST)
     puzzlec.prove(puzzle, tmp_path / "most")
     assert puzzlec.verify(tmp_path / "most").count == 8
-    assert puzzlec.prove(puzzlec.loads(MOST, {"pieces": {"bishop": 3}}), tmp_path / "three").count == 26
+    assert (
+        puzzlec.prove(puzzlec.loads(MOST, {"pieces": {"bishop": 3}}), tmp_path / "three").count
+        == 26
+    )
     assert not puzzlec.verify(tmp_path / "three", puzzle)
     forge(tmp_path / "three", puzzle, entries_of(tmp_path / "three"))
     assert "refutation.drat is rejected" in puzzlec.verify(tmp_path / "three", puzzle).fault
