@@ -93,7 +93,7 @@ class Job:
             model = lowering.model
             if self.distinct:
                 model = subgroup(lowering.symmetric(), self.kind.keys.symmetry)
-            elif run.passes and run.wanted is None:
+            elif (run.passes or self.checkpoint) and run.wanted is None:
                 model = lowering.symmetric(_MOST_IMAGES)
         for counter in ("items", "shared", "options"):
             run.stats.add(f"model {counter}", getattr(model, f"n_{counter}"))

@@ -32,7 +32,7 @@ class Dawdles(Backend):
             yield solution
 
 
-def hurry(monkeypatch, grain=0.01):
+def hurry(monkeypatch, grain=0.02):
     """Cut the work so finely that a small puzzle is split, given up and saved like a large one."""
     for name in ("_GRAIN", "_WARM_UP", "_FINEST", "_COARSEST"):
         monkeypatch.setattr(pace, name, grain)

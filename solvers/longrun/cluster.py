@@ -27,7 +27,8 @@ def connected(
         raise UsageError('a cluster needs Dask: pip install "puzzlec[cluster]"') from None
     with ExitStack() as stack:
         if isinstance(cluster, str):
-            stack.enter_context(_quiet())
+            for log in ("distributed", "distributed.client"):
+                stack.enter_context(_quiet(log))
             where = stack.enter_context(_local(workers)) if cluster == "local" else cluster
             cluster = _client(where, patience)
             stack.callback(cluster.close, timeout=2)
@@ -82,13 +83,15 @@ def _local(workers: int | None) -> Any:
         scheduler_kwargs={"dashboard": False},
         memory_limit=0,  # Dask's share would be less than the same search may use alone
         silence_logs=logging.CRITICAL,
+        # Ctrl-C reaches every process of the terminal, and it is for us to close the workers.
+        preload=["import signal; signal.signal(signal.SIGINT, signal.SIG_IGN)"],
     )
 
 
 @contextmanager
-def _quiet() -> Iterator[None]:
+def _quiet(name: str) -> Iterator[None]:
     """Dask logs a traceback for faults that we survive or report ourselves."""
-    log = logging.getLogger("distributed")
+    log = logging.getLogger(name)
     level = log.level
     log.setLevel(logging.CRITICAL)
     try:

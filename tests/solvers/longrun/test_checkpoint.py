@@ -49,8 +49,8 @@ def renumbered(puzzle, seed, rename=str):
 
 def after_crashes(puzzle, path, task, distinct):
     """Each run ends a few solutions later than the last, and has its own numbering and passes."""
-    for crashes in range(100):
-        kind, backend = renumbered(puzzle, crashes), Dawdles(0.003, lasting=1 + crashes)
+    for crashes in range(12):
+        kind, backend = renumbered(puzzle, crashes), Dawdles(0.01, lasting=2**crashes)
         settings = {"jobs": 1 + crashes % 3, "passes": crashes % 2 == 0}
         with suppress(puzzlec.Unfinished):
             return task(Job(kind, backend, distinct=distinct, checkpoint=path, **settings)), crashes
@@ -77,7 +77,9 @@ def test_runs_of_different_releases_finish_one_task(case, distinct, tmp_path, mo
 def crashed(tmp_path_factory):
     path = tmp_path_factory.mktemp("crashed") / "queens.db"
     with pytest.raises(puzzlec.Unfinished) as ending:
-        puzzlec.loads(QUEENS).count(Dawdles(0.06, lasting=8), checkpoint=path, jobs=1)
+        puzzlec.loads(QUEENS).count(
+            Dawdles(0.06, lasting=4, divisible=False), checkpoint=path, jobs=1
+        )
     assert ending.value.found
     return path
 

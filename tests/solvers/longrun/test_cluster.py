@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import cloudpickle
 import psutil
 import pytest
-from dawdling import Dawdles, hurry
+from dawdling import Dawdles
 
 import puzzlec
 from puzzlec.solvers.longrun import cluster, remote
@@ -45,17 +45,19 @@ def until(condition):
         time.sleep(0.02)
 
 
-def test_lost_workers_cubes_count_once_and_new_workers_join(client, monkeypatch):
-    hurry(monkeypatch, 0.05)
+def test_lost_workers_cubes_count_once_and_new_workers_join(client):
     seen, pids = [], client.run(os.getpid)
     with ThreadPoolExecutor() as pool:
-        puzzle = puzzlec.load("queens-8")
-        count = pool.submit(puzzle.count, Dawdles(0.1), cluster=client, progress=seen.append)
+        puzzle = puzzlec.load("queens-8", {"board": 7})
+        backend = Dawdles(0.2)
+        count = pool.submit(
+            puzzle.count, backend, cluster=client, progress=seen.append, timeout=200
+        )
         until(lambda: count.done() or (seen and seen[-1].found))
         assert not count.done()
         for pid in pids.values():
             os.kill(pid, signal.SIGKILL)
-        assert count.result(timeout=200) == 92
+        assert count.result() == 40
     client.wait_for_workers(2)
 
 

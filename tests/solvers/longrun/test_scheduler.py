@@ -22,7 +22,7 @@ SMALL = [
     "packing/labels",
     "permutation/order",
     "queens/3",
-    "queens/bishops-4",
+    "queens/5",
     "tiles/half-turn-symmetric",
 ]
 
@@ -44,7 +44,7 @@ def test_splitting_and_giving_up_change_no_answer(case, distinct, monkeypatch):
 
 def test_a_cube_that_overruns_is_split_and_its_solutions_count_once(monkeypatch):
     hurry(monkeypatch)
-    job = watched(puzzlec.load("queens-8", {"board": 5}), Dawdles(0.02), jobs=1)
+    job = watched(puzzlec.load("queens-8", {"board": 5}), Dawdles(0.07), jobs=1)
     assert job.count() == 10
     assert job.stats()["counters"]["cubes given up and split"] > 0
 
