@@ -60,9 +60,11 @@ def _estimate(job: Job, backend: Backtrack, run: Run) -> Estimate:
         if pick.engine.name == "merge":
             pick, merges = planner.best(may_merge=False), True
         rate = _nodes_a_second(pick, run)
+        probes = _PROBES // 20 if pick.engine.name == "plain" else _PROBES
+        if pick.engine.name == "table" and pick.seconds > 10:  # a long run deserves a closer look
+            probes *= 5
         for index, row in enumerate(rounds):
             run.check()
-            probes = _PROBES // (20 if pick.engine.name == "plain" else 1)
             guess = pick.engine.estimate_all(pick.cubes, probes, run.seed * _ROUNDS + index)
             seconds = guess.nodes / rate if rate else guess.seconds
             row += guess.solutions * term.times / order, guess.nodes, seconds

@@ -18,7 +18,9 @@ from puzzlec.solvers.threads import merged
 
 _FEW = 200  # solutions; SAT slows down as it blocks more
 _HEAD_START, _ENCODING_AN_ENTRY = 0.6, 2e-6  # seconds
-_LONG, _SHARE, _LONGEST_TURN = 3.0, 0.05, 60.0
+#: Seconds that make a search long. The table engine's probes are steadier, and it is seldom beaten.
+_LONG = {"fewest": 3.0, "table": 50.0}
+_SHARE, _SHORTEST_TURN, _LONGEST_TURN = 0.02, 1.0, 60.0
 
 
 class Auto(Backtrack):
@@ -60,13 +62,14 @@ class Auto(Backtrack):
 
 def _all_by_sat(plan: EnginePlan, run: Run) -> list[Sequence[int]] | None:
     """If probes see a long search and hardly a solution, SAT gets a small share of that time."""
-    if plan.engine.name not in ("table", "fewest") or plan.seconds < _LONG:
+    long = _LONG.get(plan.engine.name)
+    if long is None or plan.seconds < long:
         return None
     with run.stats.stage("planning"):
         guess = plan.engine.estimate_all(plan.cubes, 200, run.seed)
-    turn = min(_LONGEST_TURN, max(_LONG / 3, _SHARE * guess.seconds))
+    turn = min(_LONGEST_TURN, max(_SHORTEST_TURN, _SHARE * guess.seconds))
     if (
-        guess.seconds < _LONG
+        guess.seconds < long
         or guess.solutions > _FEW
         or _ENCODING_AN_ENTRY * plan.model.size > turn
     ):

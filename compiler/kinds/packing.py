@@ -5,7 +5,7 @@ An option lays one piece in one orientation at one place. It covers its cells an
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from itertools import cycle
 from string import ascii_letters
 from typing import NamedTuple
@@ -170,6 +170,7 @@ class _Lowerer:
         self.puzzle, self.board, self.build = puzzle, puzzle.board, Builder()
         self.stocks = stocks_of(puzzle.pieces, puzzle.pinned, merged=merged)
         self.poses = [self._pose(n, shape) for n, s in enumerate(self.stocks) for shape in s.looks]
+        self.covered_by = cache(self._covered_by)  # a listing asks again and again
         self.pose_of = [pose for pose in self.poses for _ in range(len(pose.options))]
 
     def _pose(self, stock: int, shape: Shape) -> _Pose:
@@ -207,12 +208,14 @@ class _Lowerer:
                 met = item_at[name][pose.cells]
                 self.build.cover(pose.options[np.nonzero(met >= 0)[0]], met[met >= 0])
 
+    def _covered_by(self, option: int) -> Ints:
+        pose = self.pose_of[option]
+        return self.board.cells[np.sort(pose.cells[option - pose.options[0]])]
+
     def _decode(self, chosen: Sequence[int]) -> Data:
         laid: dict[int, list[list[list[int]]]] = defaultdict(list)
         for option in chosen:
-            pose = self.pose_of[option]
-            cells = pose.cells[option - pose.options[0]]
-            laid[pose.stock].append(sorted(self.board.cells[cells].tolist()))
+            laid[self.pose_of[option].stock].append(self.covered_by(option).tolist())
         solution = [
             {"piece": piece.name, "covers": covers}
             for n, copies in laid.items()

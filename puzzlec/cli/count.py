@@ -68,7 +68,8 @@ def _print_estimate(job: Job, form: Format) -> None:
     guess = estimate(job)
     figures = {"solutions": guess.solutions, "nodes": guess.nodes, "seconds": guess.seconds}
     if form is Format.TEXT:
-        say("\n".join(f"{name}: about {spread}" for name, spread in figures.items()))
+        for name, spread in figures.items():
+            say(f"{name}: about {spread}" if spread.mean else f"{name}: too few to estimate")
         note(f"an estimate and its standard error, not a count; one core; engine: {guess.engine}")
         if guess.merges:
             note("the count itself merges equal states, and may take far less time")

@@ -69,11 +69,12 @@ class Engine(ABC):
 
 
 @contextmanager
-def pooled(pool: list[T], make: Callable[[], T]) -> Iterator[T]:
-    """Borrow a workspace, so that small cubes need not each allocate one."""
+def pooled(pool: list[T], make: Callable[[], T], run: Run) -> Iterator[T]:
+    """Borrow a kernel and its buffers, so that small cubes need not each make their own."""
     try:
         workspace = pool.pop()
     except IndexError:
-        workspace = make()
+        with run.stats.stage("compiling"):
+            workspace = make()
     yield workspace
     pool.append(workspace)

@@ -151,7 +151,7 @@ class Queens(Engine):
         columns = reduce(or_, masks)
         margin = (columns & -columns).bit_length() - 1
         bits = 32 if columns.bit_length() - margin + max(rows) - min(rows) <= 32 else 64
-        with pooled(self._pools[bits], partial(self._workspace, bits)) as work:
+        with pooled(self._pools[bits], partial(self._workspace, bits), run) as work:
             work.table[: len(rows)] = self._table(rows)
             work.table[: len(rows), 0] = [mask >> margin for mask in masks]
             work.depths[0] = len(rows)

@@ -163,7 +163,7 @@ class Table(Engine):
         if roots is None:
             yield from self._narrowed(cube).count(WHOLE, run)
             return
-        with pooled(self._pools[False], lambda: self._workspace(listing=False)) as work:
+        with pooled(self._pools[False], lambda: self._workspace(listing=False), run) as work:
             yield from self._search(work, roots.level, roots.states, run)
 
     def solutions(self, cube: Cube, run: Run) -> Iterator[Sequence[int]]:
@@ -174,7 +174,7 @@ class Table(Engine):
             yield from (numbers[list(found)].tolist() for found in narrowed.solutions(WHOLE, run))
             return
         prefixes, options = [row[row != SKIP].tolist() for row in roots.options], self._options
-        with pooled(self._pools[True], lambda: self._workspace(listing=True)) as work:
+        with pooled(self._pools[True], lambda: self._workspace(listing=True), run) as work:
             for found in self._search(work, roots.level, roots.states, run):
                 for length, root, *moves in work.buffers.moves[:found].tolist():
                     yield prefixes[root] + [options[m] for m in moves[:length] if m in options]

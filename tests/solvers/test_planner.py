@@ -63,7 +63,7 @@ def test_the_race_gives_each_solution_once(monkeypatch):
 
 
 def test_sat_finishes_a_count_that_looks_long(monkeypatch):
-    monkeypatch.setattr("puzzlec.solvers.auto._LONG", 0)
+    monkeypatch.setattr("puzzlec.solvers.auto._LONG", {"fewest": 0})
     monkeypatch.setattr("puzzlec.solvers.auto._SHARE", 1e9)
     job = Job(puzzlec.load("queens-8", {"board": 7})._kind, "auto:engine=fewest")
     assert job.count() == 40
