@@ -28,6 +28,7 @@ _HOMES = {
     "benchmark": "bench.runner",
     "benchmark_report": "bench.runner",
     "check": "checking.crosscheck",
+    "examples": "gallery",
     "explain": "teaching.explaining",
     "from_dict": "puzzle",
     "fuzz": "checking.fuzzing",
@@ -37,6 +38,7 @@ _HOMES = {
     "load": "puzzle",
     "loads": "puzzle",
     "prove": "checking.proving",
+    "starter": "gallery",
     "trace": "teaching.tracing",
     "verify": "checking.verifying",
 }
@@ -57,6 +59,8 @@ if TYPE_CHECKING:
     from puzzlec.compiler.json_schema import json_schema as json_schema
     from puzzlec.compiler.limits import Limits as Limits
     from puzzlec.estimating import Estimate as Estimate
+    from puzzlec.gallery import examples as examples
+    from puzzlec.gallery import starter as starter
     from puzzlec.generators import generate as generate
     from puzzlec.importers.formats import Imported as Imported
     from puzzlec.importers.formats import import_specs as import_specs

@@ -5,8 +5,7 @@ from typing import Annotated
 import typer
 
 from puzzlec.cli.console import say
-from puzzlec.compiler.errors import UsageError
-from puzzlec.compiler.spec import kind_named
+from puzzlec.gallery import starter
 
 
 def command(
@@ -24,7 +23,4 @@ def command(
       puzzlec new tiles > cards.yaml
       puzzlec new maze | puzzlec solve -
     """
-    starter = kind_named(kind).starter
-    if not starter:
-        raise UsageError(f'the kind {kind} has no starter; "puzzlec schema" lists its keys')
-    say(starter, end="")
+    say(starter(kind), end="")
