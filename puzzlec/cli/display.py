@@ -48,7 +48,7 @@ def described(progress: Progress) -> str:
     parts = [] if fraction is None else [f"{int(fraction * 1000) / 10}% done"]
     parts.append(f"{found:,} found")
     if left is not None and fraction != 1:
-        parts.append(f"about {_duration(left)} left")
+        parts.append(f"about {_duration(max(left, 1))} left")
     if rate is not None:
         parts.append(f"{_rounded(rate)} nodes/s")
     return "; ".join([*parts, f"{_duration(seconds)} elapsed"])

@@ -73,7 +73,7 @@ class Pace:
         if not self.known:
             return self._finest
         coarsest = max(self._coarsest, slots / 100)  # one scheduler serves every slot
-        return max(self._finest, min(coarsest, self.seconds(left) / slots / 30))
+        return max(self._finest, min(coarsest, self.seconds(left) / slots / 12))
 
     def trifling(self, grain: float) -> float:
         """An effort whose parts are unlikely to overrun, however unequal they are."""
