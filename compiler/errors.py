@@ -94,9 +94,9 @@ def plural(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def suggestion(word: str, known: Iterable[str]) -> str:
+def suggestion(word: str, known: Iterable[str], likeness: float = 0.6) -> str:
     """The cure for a word that is not known: the nearest one, or else all of them."""
     folded = {name.casefold(): name for name in known}
-    if near := difflib.get_close_matches(word.casefold()[:100], folded, n=1):
+    if near := difflib.get_close_matches(word.casefold()[:100], folded, n=1, cutoff=likeness):
         return f"did you mean {quoted(folded[near[0]])}?"
     return f"choose from {listed(folded.values())}" if folded else "there is none to choose from"

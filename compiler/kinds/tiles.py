@@ -1,15 +1,15 @@
 """Edge matching: cards, Wang tiles, MacMahon's squares, on any flat grid."""
 
 import re
-from collections import Counter
 from typing import Annotated, Literal, NamedTuple
 
-from puzzlec.compiler.errors import listed, plural, quoted, suggestion
+from puzzlec.compiler.errors import plural, quoted, suggestion
 from puzzlec.compiler.grids import GRIDS, TRIANGLE, Grid, Motion
 from puzzlec.compiler.kind import Data, Kind, Lowering
 from puzzlec.compiler.kinds import tiles_rules, tiles_text
 from puzzlec.compiler.kinds.tiles_labels import Look, Match, moved
 from puzzlec.compiler.kinds.tiles_lowering import Lowerer
+from puzzlec.compiler.kinds.tiles_notes import label_notes
 from puzzlec.compiler.limits import Limits
 from puzzlec.compiler.pieces import (
     Bounds,
@@ -119,6 +119,8 @@ tiles:                  # edges clockwise from the top
         if len(labels) != wanted or not all(label.strip() for label in labels):
             count = plural(sum(bool(label.strip()) for label in labels), "edge")
             cure = 'list them clockwise, and quote a label that starts with "#"'
+            if len(labels) > wanted:
+                cure = 'put no blank inside a label, or quote it in a list: ["red cat", ...]'
             raise fault(edges, f"tile {name} has {count}, not {wanted}; {cure}")
         return [" ".join(label.split()) for label in labels]
 
@@ -171,21 +173,9 @@ tiles:                  # edges clockwise from the top
         if not total.allows(len(self.board)):
             cells, tiles = plural(len(self.board), "cell"), total.of("tile")
             notes.append(f"the board has {cells}, but the spec has {tiles}")
-        if lonely := self._lonely_labels():
-            notes.append(f"no label on another tile fits {listed(map(quoted, lonely), 'or')}")
+        if len(self.board) > 1:
+            free_rim = self.border is None and not self.keys.wrap
+            notes += label_notes(self.tiles, self.match, self.border, free_rim=free_rim)
         if self.border is not None and self.border not in self.match.labels:
             notes.append(f"no tile shows the border label {quoted(self.border)}")
         return notes
-
-    def _lonely_labels(self) -> list[str]:
-        """Those that can only face outwards, which a slip of the pen often causes."""
-        showing: Counter[str] = Counter()
-        for tile in self.tiles:
-            showing.update(dict.fromkeys(tile.looks[0], tile.copies.hi))
-        lonely = []
-        for tile in self.tiles if len(self.board) > 1 else ():
-            own = set(tile.looks[0])
-            for label in filter(None, tile.looks[0] if tile.copies.hi else ()):
-                if not any(showing[other] > (other in own) for other in self.match.partners[label]):
-                    lonely.append(label)
-        return [label for label in dict.fromkeys(lonely) if label != self.border]

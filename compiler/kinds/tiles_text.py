@@ -1,5 +1,6 @@
 """Laid tiles as text: their names and orientations, then their edges."""
 
+from collections.abc import Iterable
 from itertools import groupby
 
 from puzzlec.compiler.board import Board, padded, width
@@ -8,9 +9,20 @@ from puzzlec.compiler.kind import Data
 from puzzlec.compiler.names import address
 
 
+def face(name: str, turn: str) -> str:
+    """As in "2d", but not run together with a name that is a word."""
+    return name + " " * (len(name) > 1 and name[-1].isalpha()) + turn
+
+
+def in_a_row(faces: Iterable[str]) -> str:
+    """Blanks separate faces, unless one has a blank of its own."""
+    faces = list(faces)
+    return (", " if any(" " in one for one in faces) else " ").join(faces)
+
+
 def show(board: Board, solution: Data) -> str:
     rows = groupby(solution, key=lambda laid: laid["at"][0])
-    heading = " / ".join(" ".join(map(_face, row)) for _, row in rows)
+    heading = " / ".join(in_a_row(map(_face, row)) for _, row in rows)
     if board.grid is SQUARE:
         return f"{heading}\n{_cards(board, solution)}"
     faces = ["."] * len(board)
@@ -26,7 +38,7 @@ def show(board: Board, solution: Data) -> str:
 
 
 def _face(laid: Data) -> str:
-    return f"{laid['tile']}{laid['turn']}"
+    return face(laid["tile"], laid["turn"])
 
 
 def _cards(board: Board, solution: Data) -> str:

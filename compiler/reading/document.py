@@ -126,6 +126,8 @@ def _node(event: yaml.NodeEvent, here: Position) -> Node:
 
 def _explained(error: yaml.MarkedYAMLError, source: Source) -> SpecError:
     marks = [mark for mark in (error.problem_mark, error.context_mark) if mark is not None]
+    if "expected ':'" in (error.problem or ""):  # YAML notices only on the line after
+        marks.reverse()
     inside = [mark for mark in marks if source.line(mark.line).strip()] or marks
     here = Position(source, inside[0].line, inside[0].column) if inside else Position(source)
     if (block := _indented_block(source, here.line)) is not None:

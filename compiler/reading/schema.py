@@ -102,7 +102,9 @@ def _read(node: Node, wanted: Any, what: str) -> Any:
     if node.shape not in choices:
         shapes = listed((_SHAPE_WORDS[shape] for shape in choices), "or")
         found = "nothing" if node.shape == "scalar" and not node.text else _SHAPE_WORDS[node.shape]
-        raise fault(node, f"{what} must be {shapes}, but {found} is written here")
+        is_flat = what.startswith("an entry of") and [*choices] == ["list"] and node.text
+        cure = "; lists go inside the list, as in [[a, b], [c, d]]" if is_flat else ""
+        raise fault(node, f"{what} must be {shapes}, but {found} is written here{cure}")
     chosen = choices[node.shape]
     if node.shape == "scalar":
         return _scalar(node, chosen, what)
@@ -178,7 +180,8 @@ def _keys(node: Node, wanted: type[Keys], what: str) -> Keys:
     for key, child in _entries(node, fold=True):
         name = key.casefold()
         if name not in fields:
-            raise fault(key, f"the key {quoted(key)} is unknown; {suggestion(key, fields)}")
+            cure = suggestion(key, fields, likeness=0.7)  # "cards" is not a slip for "board"
+            raise fault(key, f"the key {quoted(key)} is unknown; {cure}")
         values[name] = _read(child, fields[name].type, quoted(name))
     for name, field in fields.items():
         if field.required and name not in values:

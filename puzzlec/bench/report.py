@@ -18,7 +18,7 @@ from puzzlec.bench.tables import one_line
 from puzzlec.compiler.errors import plural
 from puzzlec.files import writing
 
-NO_FIGURES = 'figures need matplotlib: install "puzzlec[plot]", then run puzzlec bench --report'
+NO_FIGURES = 'figures need matplotlib: pip install "puzzlec[plot]", then puzzlec bench --report {}'
 _TASKS = {"first": "find one solution", "count": "count the solutions", "all": "list the solutions"}
 
 
@@ -109,7 +109,7 @@ def method(results: Results) -> list[tuple[str, str]]:
 def _figures(results: Results, folder: Path) -> Iterator[str]:
     """Draw the figures. The page holds each as an image, in which nothing can run."""
     if not can_draw():
-        yield f"<p>The {escape(NO_FIGURES)}.</p>"
+        yield f"<p>The {escape(NO_FIGURES.format(folder.name))}.</p>"
         return
     from puzzlec.bench import figures
 

@@ -28,6 +28,8 @@ def from_setting(setting: str) -> Sweep:
     listing = parse(clean(f"--set {key}", f"[{text}]"), Limits())
     if listing is None or listing.shape != "list":
         raise SpecError("cannot read these values; check the brackets", here)
+    if key.strip().casefold() == "board" and re.fullmatch(r"\d+[-:]\d+", text.strip()):
+        raise SpecError(f"a range is written {re.sub('[-:]', '..', text.strip())}", here)
     return {key.strip(): values_of(listing)}
 
 

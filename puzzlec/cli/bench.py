@@ -1,5 +1,6 @@
 """`puzzlec bench`."""
 
+import shlex
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -31,7 +32,7 @@ class Task(StrEnum):
 def command(
     specs: Annotated[
         list[str] | None,
-        Argument(metavar="SPEC...", help="Specs, folders of specs, or one study."),
+        Argument(metavar="SPEC", help="Specs, folders of specs, or one study."),
     ] = None,
     backends: Annotated[
         list[str] | None,
@@ -64,7 +65,7 @@ def command(
     ] = None,
     maxima: options.Max = None,
 ) -> None:
-    """Compare backends, and write the runs, tables, figures and a report.
+    """Time backends, and write tables, figures and a report.
 
     Each run is a process under its own limits. The same command resumes a study that was cut
     short. Two studies come with puzzlec: "encodings" and "phase-transition".
@@ -136,6 +137,9 @@ def _show(results: "Results", folder: Path) -> None:
     both = tables.by_instance(results), tables.by_backend(results)
     say("\n\n".join(map(tables.as_text, both)))
     facts = [f"{name}: {text}" for name, text in report.method(results)[:4]]
-    for text in [*report.failures(results), *facts, *[report.NO_FIGURES] * (not report.can_draw())]:
+    for text in [*report.failures(results), *facts]:
         note(text)
-    note(f"wrote {folder / 'report.html'}, with the runs, tables and figures beside it")
+    files = "runs, tables and figures" if report.can_draw() else "runs and tables"
+    note(f"wrote {folder / 'report.html'}, with the {files} beside it")
+    if not report.can_draw():
+        note(report.NO_FIGURES.format(shlex.quote(str(folder))))

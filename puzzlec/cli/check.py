@@ -37,7 +37,7 @@ class Evidence(StrEnum):
 
 def command(
     specs: Annotated[
-        list[str] | None, Argument(metavar="SPEC...", help="Paths, folders, - or gallery names.")
+        list[str] | None, Argument(metavar="SPEC", help="Paths, folders, - or gallery names.")
     ] = None,
     backends: Annotated[
         list[str] | None,
@@ -67,7 +67,7 @@ def command(
     form: options.Formatted = Format.TEXT,
     maxima: options.Max = None,
 ) -> None:
-    """Compare the solutions of several backends, and judge them by the rules.
+    """Compare backends' solutions, and judge them by the rules.
 
     \b
     Examples:

@@ -12,7 +12,7 @@ from puzzlec.puzzle import load
 
 def command(
     name: Annotated[
-        str | None, typer.Argument(metavar="[NAME]", help="Print this puzzle's spec.")
+        str | None, typer.Argument(metavar="NAME", help="Print this puzzle's spec.")
     ] = None,
 ) -> None:
     """List the gallery. Its names work wherever a spec's path does.

@@ -31,6 +31,8 @@ def command(
       puzzlec explain queens-nauck --format json
     """
     puzzle = options.open_spec(spec, settings, maxima)
+    for text in puzzle.notes():
+        note(f"note: {text}")
     explainer = Explainer(puzzle, backend, timeout)
     with suppress(KeyboardInterrupt):
         explainer.explain()

@@ -21,7 +21,7 @@ _CLAIMS = {0: "there is no solution", 1: "there is exactly one solution"}
 def command(
     spec: Annotated[
         str | None,
-        typer.Argument(metavar="[SPEC]", help="With --verify: check the proof against this spec."),
+        typer.Argument(metavar="SPEC", help="With --verify: check the proof against this spec."),
     ] = None,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Write a proof here.")] = None,
     verify: Annotated[Path | None, typer.Option(metavar="DIR", help="Check this proof.")] = None,
@@ -31,7 +31,7 @@ def command(
     form: options.Formatted = Format.TEXT,
     maxima: options.Max = None,
 ) -> None:
-    """Prove that a list of solutions is complete, or verify such a proof.
+    """Prove a list of solutions complete, or verify such a proof.
 
     \b
     Examples:

@@ -7,6 +7,7 @@ from typer import Option
 
 from puzzlec.cli import options
 from puzzlec.cli.console import note, say
+from puzzlec.compiler.errors import UsageError
 from puzzlec.files import writing
 from puzzlec.teaching.tracing import MOST_STEPS, trace
 
@@ -39,6 +40,8 @@ def command(
       puzzlec trace four-cards --verbose
       puzzlec trace queens-8 --order fewest --html queens.html
     """
+    if html is not None and html.lower().endswith((".png", ".svg", ".pdf", ".gif")):
+        raise UsageError(f"--html writes a page, not a picture; give {html} the ending .html")
     puzzle = options.open_spec(spec, settings, maxima)
     search = trace(
         puzzle,

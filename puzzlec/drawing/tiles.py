@@ -9,6 +9,7 @@ import numpy as np
 from puzzlec.compiler.kind import Data, Lowering
 from puzzlec.compiler.kinds.tiles import Given, Tiles
 from puzzlec.compiler.kinds.tiles_labels import Match
+from puzzlec.compiler.kinds.tiles_text import face
 from puzzlec.drawing.colours import INK, PAPER, QUIET, SHADE, colours_of, ink_on
 from puzzlec.drawing.painter import BoardPainter, copies_of
 from puzzlec.drawing.plan import Plan
@@ -34,7 +35,7 @@ class TilesPainter(BoardPainter):
         if given.look is None:
             return self._badge(given.tile, self.plan.centres[given.cell])
         turn = next(t for t, look in self.puzzle.turns[given.tile].items() if look == given.look)
-        return self._card(self.plan, given.cell, _face(given.tile, turn), given.look)
+        return self._card(self.plan, given.cell, face(given.tile, turn), given.look)
 
     def solution(self, data: Data) -> Picture:
         return self.board().plus(self._laid(data))
@@ -49,7 +50,7 @@ class TilesPainter(BoardPainter):
             for shape in self._card(
                 self.plan,
                 self.cell_at(laid["at"]),
-                _face(laid["tile"], laid["turn"]),
+                face(laid["tile"], laid["turn"]),
                 laid["edges"],
             )
         ]
@@ -95,11 +96,6 @@ class TilesPainter(BoardPainter):
             return [Disc(centre, 17, INK), Disc(centre, 16, PAPER), text]
         spine = [(centre - reach - 4, centre + reach + 4)]
         return [Lines(spine, INK, 26), Lines(spine, PAPER, 24), text]
-
-
-def _face(name: str, turn: str) -> str:
-    """As in "2d", but not run together with a name that is a word."""
-    return name + " " * (len(name) > 1 and name[-1].isalpha()) + turn
 
 
 def _kin(match: Match) -> dict[str, str]:

@@ -12,6 +12,7 @@ from puzzlec.teaching.oracle import Oracle
 from puzzlec.teaching.words import Chosen, Words
 
 _MOST_REASONS = 16
+_MOST_CELLS = 4
 
 
 class Conflict:
@@ -48,8 +49,15 @@ class Conflict:
             by_duty[demand.duty].append(demand.name)
         for duty, names in by_duty.items():
             agreeing = duty if len(names) > 1 else duty.replace(" each", "")
-            yield f"  {listed(names, most=len(names))} {agreeing}"
+            yield f"  {self._together(names, duty)} {agreeing}"
         yield from self._reasons()
+
+    def _together(self, names: list[str], duty: str) -> str:
+        """A list of every cell tells a reader less than "all 9 cells" does."""
+        is_all = len(names) == sum(demand.duty == duty for demand in self.demands.all)
+        if is_all and len(names) > _MOST_CELLS and all(n.startswith("cell ") for n in names):
+            return f"all {len(names):,} cells"
+        return listed(names, most=len(names))
 
     def _options(self, demand: Demand) -> list[int]:
         if demand.item is None:

@@ -13,6 +13,7 @@ from puzzlec.compiler.kinds.permutation import Permutation
 from puzzlec.compiler.kinds.queens import Queens
 from puzzlec.compiler.kinds.queens_pieces import LETTERS
 from puzzlec.compiler.kinds.tiles import Tiles
+from puzzlec.compiler.kinds.tiles_text import face, in_a_row
 from puzzlec.compiler.model import UNBOUNDED, Family
 from puzzlec.compiler.names import address
 from puzzlec.solvers.backtrack.plain import Search, State
@@ -147,12 +148,12 @@ class TilesWords(_Laying[Tiles]):
             return ""
         used = Counter(piece for option in chosen for piece in self._pieces(option))
         hand = [
-            self.model.item_names[piece].removeprefix("tile ")
-            + ("a" if left == 1 or self.model.hi[piece] >= UNBOUNDED else f"a*{left}")
+            face(self.model.item_names[piece].removeprefix("tile "), "a")
+            + ("" if left == 1 or self.model.hi[piece] >= UNBOUNDED else f"*{left}")
             for piece in sorted(self.pieces)
             if (left := self.model.hi[piece] - used[piece])
         ]
-        return " ".join([*map(self._face, chosen), "-", *hand])
+        return f"{in_a_row(map(self._face, chosen))} - {in_a_row(hand)}".strip()
 
     def reason(self, option: int, clash: Clash) -> str:
         if not clash.is_shared:
@@ -171,7 +172,8 @@ class TilesWords(_Laying[Tiles]):
         return f"{self.kind.grid.side_names[side]} edge {look[side]}, needs {wanted}"
 
     def _face(self, option: int) -> str:
-        return "{tile}{turn}".format_map(self.laid(option))
+        laid = self.laid(option)
+        return face(laid["tile"], laid["turn"])
 
     def _lie(self, option: int) -> tuple[int, tuple[str, ...]]:
         laid = self.laid(option)

@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any, Literal
 
 from puzzlec.compiler.errors import listed, plural, printable
@@ -24,6 +25,14 @@ from puzzlec.teaching.dialects import words_for
 from puzzlec.teaching.oracle import Options, Oracle
 
 TIMEOUT = 60.0
+_ONE_CLASS = [
+    "The solution is unique up to symmetry, as --distinct counts.",
+    "There are several, but only by turning, mirroring or exchanging look-alikes. Here are two:",
+]
+_SEVERAL_CLASSES = [
+    'There are several solutions, even up to symmetry; "solve --all --distinct" lists those.',
+    "Here are two, which a symmetry may or may not relate:",
+]
 
 
 @dataclass
@@ -149,8 +158,9 @@ class Explainer:
         self._answer(f"{plural(len(given), 'more given')} would leave only {which} solution:")
         self._say(*_indented(result.suggested))
         if self._is_one_class():
-            self._say("", "With --distinct there is one solution: all are turns, mirror images or")
-            self._say("exchanges of look-alikes of each other.")
+            result.lines[:1] = _ONE_CLASS
+        elif len(list(islice(self.words.lowering.symmetries(), 2))) > 1:
+            result.lines[:1] = _SEVERAL_CLASSES
         self.open = []
 
     def _is_one_class(self) -> bool:

@@ -41,6 +41,12 @@ NOTES = [
         'no label on another tile fits "green" or "gren"',
     ),
     ("kind: tiles\nboard: 1x2\ntiles: [aabb]\ncopies: 2", None),
+    ("kind: tiles\nboard: 1x2\ntiles: [red red red green, red red red red]", None),
+    ("kind: tiles\nboard: 1x2\ntiles: [red red red Red, red red red red]", 'fits "Red"'),
+    ("kind: tiles\nboard: 1x2\nborder: x\ntiles: [axxb, axxx]", 'fits "b"'),
+    ("kind: tiles\nboard: 2\ncopies: 4\ntiles: [ox ox -ox -ox]", '"ox" does not fit "-ox"'),
+    ("kind: tiles\nboard: 2\ncopies: 4\ntiles: [head head tail tail]", "match: opposite"),
+    ("kind: tiles\nboard: 1x2\nmatch: opposite\ntiles: [aaab, bbba]", "as cat and -cat"),
     ("kind: tiles\nboard: 1x2\nmatch: opposite\ntiles: [aaab, AAAA]", 'fits "b"'),
     ("kind: tiles\nboard: 1x2\nmatch: opposite\nborder: x\ntiles: [axxx, Axxx]", None),
     (

@@ -14,6 +14,10 @@ TEN_BY_TEN = "/".join(["10 1 2 3 4 5 6 7 8", *["0 0 0 0 0 0 0 0 0 0"] * 9])
 #: A spec, the line that the error points at, and part of the message.
 REFUSALS = [
     ("kind:queens", 1, 'a blank after ":"'),
+    (TILES + "cards: [abcd]", 3, "choose from"),
+    (TILES + "tiles:\n  1: abcd\n  2:abcd\n  3: abcd", 5, 'a blank after each ":"'),
+    (TILES + "tiles: [a b - c d]", 3, "no blank inside a label"),
+    (TILES + "tiles: [abcd]\nmatch: [head, tail]", 4, "[[a, b], [c, d]]"),
     ("board: 4", 1, 'needs the key "kind"'),
     (QUEENS, 1, 'needs the key "board"'),
     (QUEENS + "board: 4\nBoard: 5", 3, "defined twice"),

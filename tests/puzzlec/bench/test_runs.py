@@ -35,7 +35,8 @@ def test_a_study_from_the_command_line(cli, tmp_path):
     )
     assert status == 0
     assert "PAR-2" in out
-    assert "puzzlec[plot]" in err
+    assert "puzzlec[plot]" in err and f"--report {tmp_path}" in err
+    assert "figures beside" not in err
     sat, csp = rows_of(tmp_path)
     assert (sat["status"], sat["count"], csp["count"]) == ("complete", "92", "92")
     assert (sat["expected"], sat["counters.model options"]) == ("92", "64")

@@ -168,3 +168,8 @@ def test_somebody_elses_files_are_not_overwritten(cli, tmp_path):
     (tmp_path / "runs.csv").write_text("mine")
     assert cli("bench", "queens-4", "--out", tmp_path).status == 2
     assert (tmp_path / "runs.csv").read_text() == "mine"
+
+
+def test_a_range_with_a_dash_gets_its_cure(cli, tmp_path):
+    status, _, err = cli("bench", "queens-8", "--set", "board=4-8", "--out", tmp_path)
+    assert status == 2 and "a range is written 4..8" in err

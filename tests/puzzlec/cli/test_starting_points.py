@@ -41,3 +41,7 @@ def test_unknown_name_gets_a_suggestion(cli, command, typed, meant):
     status, out, err = cli(command, typed)
     assert (status, out) == (2, "")
     assert f'did you mean "{meant}"' in err
+
+
+def test_the_help_shows_each_summary_whole(cli):
+    assert "..." not in cli("--help").out.split("Commands:")[1]

@@ -244,8 +244,16 @@ def test_rules_of_an_arrangement_are_givens():
 
 
 def test_solutions_that_differ_only_by_symmetry():
-    assert "--distinct" in str(explained(kind="queens", board=4))
-    assert "--distinct" not in str(explained(kind="queens", board=5))
+    assert "unique up to symmetry" in explained(kind="queens", board=4).lines[0]
+    assert "even up to symmetry" in explained(kind="queens", board=5).lines[0]
+    assert "symmetry" not in str(explained(kind="permutation", items=3, before=[[1, 2]]))
+
+
+def test_a_slip_of_the_pen_is_named_beside_the_explanation(cli):
+    spec = "{kind: tiles, board: 1x5, tiles: [{edges: fox fox fox fox, copies: 4}, fx fx fx fx]}"
+    status, out, err = cli("explain", "-", stdin=spec)
+    assert status == 0 and 'fits "fx"' in err
+    assert "all 5 cells must be covered" in out
 
 
 @pytest.mark.parametrize("board", ["3", "5", ".Q../...Q/..../...."])

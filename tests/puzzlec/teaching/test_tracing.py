@@ -150,3 +150,17 @@ def test_a_timeout_writes_no_page(cli, tmp_path):
     status, _, err = cli("trace", "queens-8", "--timeout", 1e-9, "--html", tmp_path / "page.html")
     assert status == 3 and "out of time" in err
     assert not list(tmp_path.iterdir())
+
+
+def test_a_worded_name_stays_apart_from_its_turn():
+    puzzle = puzzlec.loads("kind: tiles\nboard: 1x2\ntiles: {old cat: abcd, owl: adcb}")
+    text = "\n".join(puzzlec.trace(puzzle).lines())
+    assert "- old cat a, owl a" in text and "old cat a, owl a -" in text
+    assert str(puzzle.solve()).count("old cat ") == 2
+    assert "old cat a at (0,0)" in str(puzzlec.explain(puzzle, "backtrack:engine=plain"))
+
+
+def test_a_page_is_not_passed_off_as_a_picture(cli, tmp_path):
+    status, _, err = cli("trace", "queens-4", "--html", tmp_path / "lesson.png")
+    assert status == 2 and ".html" in err
+    assert not list(tmp_path.iterdir())
