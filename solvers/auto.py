@@ -4,9 +4,11 @@ Backtracking is far faster for each node, but a large sudoku or Star Battle need
 conflicts. Nothing tells the two apart beforehand, so when a search looks long, both get a turn.
 """
 
+import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
+from dataclasses import replace
 from itertools import islice
 
 from puzzlec.compiler.model import Model
@@ -17,7 +19,7 @@ from puzzlec.solvers.run import Run, Stopped
 from puzzlec.solvers.threads import merged
 
 _FEW = 200  # solutions; SAT slows down as it blocks more
-_HEAD_START, _ENCODING_AN_ENTRY = 0.6, 2e-6  # seconds
+_HEAD_START, _TURN, _ENCODING_AN_ENTRY = 0.6, 0.15, 2e-6  # seconds
 #: Seconds that make a search long. The table engine's probes are steadier, and it is seldom beaten.
 _LONG = {"fewest": 3.0, "table": 50.0}
 _SHARE, _SHORTEST_TURN, _LONGEST_TURN = 0.02, 1.0, 60.0
@@ -38,8 +40,12 @@ class Auto(Backtrack):
     def solutions(self, model: Model, run: Run) -> Iterator[Sequence[int]]:
         """The race. Each runner ends with None, and the first to end has found them all."""
 
+        planned = threading.Event()
+
         def backtrack(run: Run) -> Iterator[Sequence[int] | None]:
-            yield from Backtrack.solutions(self, model, run)
+            plan = self.engine_plan(model, run, listing=True)
+            planned.set()
+            yield from plan.everything(run)
             yield None
 
         def sat(run: Run) -> Iterator[Sequence[int] | None]:
@@ -47,7 +53,7 @@ class Auto(Backtrack):
             while time.monotonic() < start:
                 run.pause(0.05)
             run.stats.say("the search looks long, so sat races it")
-            yield from backend_from("sat").solutions(model, run)
+            yield from backend_from("sat").solutions(model, replace(run, courtesy=_Turns(planned)))
             yield None
 
         seen = set()
@@ -58,6 +64,18 @@ class Auto(Backtrack):
                 if (options := frozenset(solution)) not in seen:
                     seen.add(options)
                     yield solution
+
+
+class _Turns:
+    """SAT holds the GIL, which would starve the planner. So it rests half the time until then."""
+
+    def __init__(self, planned: threading.Event) -> None:
+        self.planned, self.since = planned, time.monotonic()
+
+    def __call__(self) -> None:
+        if time.monotonic() > self.since + _TURN:
+            self.planned.wait(_TURN)
+            self.since = time.monotonic()
 
 
 def _all_by_sat(plan: EnginePlan, run: Run) -> list[Sequence[int]] | None:

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
@@ -50,6 +50,7 @@ class Run:
     wanted: int | None = None  # how many solutions will do; None for all of them
     passes: bool = True
     stats: Stats = field(default_factory=Stats)
+    courtesy: Callable[[], None] | None = None  # lets a rival thread have its turn
     _stops: tuple[threading.Event, ...] = field(default_factory=lambda: (threading.Event(),))
 
     @property
@@ -58,6 +59,8 @@ class Run:
 
     def check(self) -> None:
         """Raise `Stopped` if it is time to. A backend calls this several times a second."""
+        if self.courtesy:
+            self.courtesy()
         if self.stopped:
             raise Stopped
 

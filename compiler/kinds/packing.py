@@ -210,7 +210,8 @@ class _Lowerer:
 
     def _covered_by(self, option: int) -> Ints:
         pose = self.pose_of[option]
-        return self.board.cells[np.sort(pose.cells[option - pose.options[0]])]
+        cells: Ints = self.board.cells[np.sort(pose.cells[option - pose.options[0]])]
+        return cells
 
     def _decode(self, chosen: Sequence[int]) -> Data:
         laid: dict[int, list[list[list[int]]]] = defaultdict(list)

@@ -99,6 +99,9 @@ def _backends(names: Sequence[str | Backend]) -> dict[str, Backend]:
             backend = backend_from(name)
         except UsageError as error:
             raise (fault(name, str(error)) if node_of(name) else error) from None
+        if node_of(name) and "command" in backend.chosen:
+            # A study may come from anyone, and its text must never be run.
+            raise fault(name, "a study file may not name a program; give it with --backend")
         backends[str(backend)] = backend
     if not backends:
         raise SpecError("a study needs a backend; list one or more", position_of(names))

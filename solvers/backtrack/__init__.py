@@ -44,10 +44,7 @@ class Backtrack(Backend):
         return EnginePlan(self, model, pick, run)
 
     def solutions(self, model: Model, run: Run) -> Iterator[Sequence[int]]:
-        plan = self.engine_plan(model, run, listing=True)
-        for cube in plan.cubes:
-            for solution in plan.solutions(cube, run):
-                yield from with_images(model, cube, solution)
+        return self.engine_plan(model, run, listing=True).everything(run)
 
 
 class EnginePlan(Plan):
@@ -59,6 +56,11 @@ class EnginePlan(Plan):
         restarts = self.engine.name == "fewest" and run.wanted is not None
         native = self.engine.name != "plain" and self.divisible
         self.threaded = native and not restarts and pick.seconds > 0.3
+
+    def everything(self, run: Run) -> Iterator[Sequence[int]]:
+        for cube in self.cubes:
+            for solution in self.solutions(cube, run):
+                yield from with_images(self.model, cube, solution)
 
     def solutions(self, cube: Cube, run: Run) -> Iterator[Sequence[int]]:
         return self.engine.solutions(cube, run)

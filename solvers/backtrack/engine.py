@@ -31,6 +31,7 @@ class Engine(ABC):
     """One search, made ready for one model. Several threads may use it at once."""
 
     name: str
+    may_merge = True  # whether many of its paths might reach one state
 
     def __init__(self, model: Model) -> None:
         self.model = model

@@ -10,7 +10,7 @@ outgrows the memory cap, the states not yet expanded wait on a stack and are fin
 merges less, and is still exact.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -62,7 +62,7 @@ class Merging(Engine):
         super().__init__(model)
         self.layout, self.memory = Layout(relaxed(model, sweep), sweep), megabytes << 20
         self.slot, self.slots = self._slots()
-        self._known: int | None = None
+        self.known: int | None = None
 
     def __str__(self) -> str:
         return f"merge, by {self.layout.sweep.name}"
@@ -99,13 +99,16 @@ class Merging(Engine):
                 gain = min(sum(layer.ways.tolist()) // max(1, layer.size), 10**100)
                 if states < 0 or gain < 2:
                     return float(gain)
-        self._known = total
+        self.known = total
         return None
 
     def count(self, cube: Cube, run: Run) -> Iterator[int]:
-        if cube == WHOLE and self._known is not None:
-            return iter([self._known])
+        if cube == WHOLE and self.known is not None:
+            return iter([self.known])
         return map(self._solutions, self.layers(cube, run))
+
+    def solutions(self, cube: Cube, run: Run) -> Iterator[Sequence[int]]:
+        return iter(()) if self.known == 0 else super().solutions(cube, run)
 
     def _solutions(self, layer: Layer) -> int:
         if layer.level < len(self.layout):

@@ -25,6 +25,7 @@ from puzzlec.solvers.backtrack.stepwise import Plain
 from puzzlec.solvers.run import Run
 
 if TYPE_CHECKING:
+    from puzzlec.solvers.backtrack.merging import Merging
     from puzzlec.solvers.backtrack.orders import Chooser
 
 _PLAIN_SECONDS = 0.08
@@ -48,7 +49,7 @@ class Planner:
 
     def pick(self, name: str) -> Pick:
         if name == "auto":
-            return self.best(may_merge=not self.listing)
+            return self.best(may_merge=True)
         try:
             pick: Pick = getattr(self, name)()
             return pick
@@ -66,10 +67,13 @@ class Planner:
         few = self.run.wanted is not None
         if few and (self.model.edges is not None or self._comes_quickly()):
             return self.fewest()
-        if not self.listing and (queens := self._unless_unfit("queens")):
+        queens = None if self.listing else self._unless_unfit("queens")
+        if queens and not queens.engine.may_merge:
             return queens
         if may_merge and (merging := self._if_states_merge()):
             return merging
+        if queens:
+            return queens
         pick = self._unless_unfit("table")
         seconds = pick.seconds if pick else UNKNOWN
         if pick and seconds < _WORTH_A_RIVAL:
@@ -116,20 +120,26 @@ class Planner:
         return Fewest(self.model).answers_within(0.05, first=self.run.wanted is not None)
 
     def _if_states_merge(self) -> Pick | None:
-        from puzzlec.solvers.backtrack.merging import SECONDS_A_STATE, Merging
+        from puzzlec.solvers.backtrack.merging import SECONDS_A_STATE
 
         seconds = self._chooser.first_guess()
-        pick = self._unless_unfit("merge") if seconds > _WORTH_A_TRIAL else None
-        if pick is None or not isinstance(pick.engine, Merging):
+        if seconds < (_WORTH_A_RIVAL if self.listing else _WORTH_A_TRIAL):
+            return None
+        try:
+            engine = self._merging()
+        except Unfit as reason:
+            self.say(f"not merge: {reason}")
             return None
         states = int(min(_TRIAL_STATES, seconds / 4 / SECONDS_A_STATE))
-        gain = pick.engine.trial(states, self.run)
+        gain = engine.trial(states, self.run)
         self.say(
             "merge: the trial finished"
             if gain is None
             else f"merge: {gain:.3g} paths to a state in a trial"
         )
-        return pick if gain is None or gain > 100 else None
+        # It cannot list solutions, but it may have shown that there are none.
+        useful = engine.known == 0 if self.listing else gain is None or gain > 100
+        return Pick(engine, [WHOLE]) if useful else None
 
     def plain(self) -> Pick:
         return Pick(Plain(self.model), self._cubes())
@@ -173,10 +183,13 @@ class Planner:
         return Pick(engine, cubes, seconds)
 
     def merge(self) -> Pick:
+        if self.listing:
+            raise Unfit("it counts, and cannot list solutions")
+        return Pick(self._merging(), [WHOLE])
+
+    def _merging(self) -> "Merging":
         from puzzlec.solvers.backtrack.levels import frontier
         from puzzlec.solvers.backtrack.merging import Merging
 
-        if self.listing:
-            raise Unfit("it counts, and cannot list solutions")
         sweep = min(self.model.sweeps, key=lambda sweep: frontier(self.model, sweep))
-        return Pick(Merging(self.model, sweep, self.megabytes), [WHOLE])
+        return Merging(self.model, sweep, self.megabytes)

@@ -109,6 +109,7 @@ class Queens(Engine):
         if shifts is None:
             raise Unfit("its conflicts are not those of one queen in each row")
         self.shifts, self.vectors = shifts, vectors
+        self.may_merge = len(shifts.slopes) < 3  # rooks leave only a set of columns behind
         self.height, self.width = int(shifts.row.max()) + 1, int(shifts.column.max()) + 1
         if self.height + self.width - 1 > 64:
             raise Unfit("its diagonals need more than 64 bits")

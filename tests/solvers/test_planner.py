@@ -10,6 +10,7 @@ CHOICES = [
     ({"kind": "queens", "board": 6}, 4, "plain"),
     ({"kind": "queens", "board": 12}, 14200, "queens"),
     ({"kind": "queens", "board": 13, "pieces": "amazon"}, 1876, "queens"),  # OEIS A051223
+    ({"kind": "permutation", "items": 15}, 1307674368000, "merge"),
     (PENTOMINOES, 1472, "table"),
     (
         {"kind": "packing", "board": 12, "pieces": "dominoes", "copies": "any"},
@@ -54,6 +55,15 @@ def test_an_engine_that_cannot_do_the_task_says_why(cli):
 )
 def test_first_solutions_of_large_puzzles(keys):
     assert puzzlec.from_dict(keys).solve(timeout=120).fault() is None
+
+
+def test_merged_states_can_show_that_there_is_nothing_to_list():
+    assert (
+        puzzlec.load("mutilated-board", {"board": 14, "holes": [[0, 0], [13, 13]]}).solve(
+            timeout=120
+        )
+        is None
+    )
 
 
 def test_the_race_gives_each_solution_once(monkeypatch):

@@ -102,6 +102,7 @@ def test_bad_usage_is_refused_before_anything_is_written(
         ("specs: [queens-8]\nversion: 2", "upgrade"),
         ("specs: [queens-8]\nbackend: [sat]", 'did you mean "backends"'),
         ("specs: [queens-8]\nbackends: [sta]", "no backend"),
+        ("specs: [queens-8]\nbackends: ['sat:command=true']", "may not name a program"),
         ("specs: [queens-8]\ntimeout: soon", "timeout must be"),
         ("specs:\n- gone.yaml", "no file"),
         ("specs:\n- {name: x}", "either"),
