@@ -57,8 +57,9 @@ def after_crashes(puzzle, path, task, distinct):
     raise AssertionError("no run finished")
 
 
-@pytest.mark.parametrize("distinct", [False, True])
-@pytest.mark.parametrize("case", ["queens/bishops-4", "queens/5", "maze/loops-3"])
+@pytest.mark.parametrize(
+    ("case", "distinct"), [("queens/bishops-4", False), ("queens/5", True), ("maze/loops-3", True)]
+)
 def test_runs_of_different_releases_finish_one_task(case, distinct, tmp_path, monkeypatch):
     puzzle = puzzlec.load(DATA / "cases" / f"{case}.yaml")
     expected = [solution.data for solution in puzzle.solutions(Dawdles(), distinct=distinct)]

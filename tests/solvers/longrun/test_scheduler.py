@@ -1,4 +1,5 @@
 import time
+from math import inf
 from pathlib import Path
 
 import pytest
@@ -9,7 +10,8 @@ from puzzlec.compiler.passes.cubes import WHOLE
 from puzzlec.job import Job
 from puzzlec.solvers.backend import Plan
 from puzzlec.solvers.longrun import pace
-from puzzlec.solvers.longrun.worker import Order, Piece, Report, Verb
+from puzzlec.solvers.longrun.worker import Assignment, Order, Piece, Report, Verb, Worker
+from puzzlec.solvers.run import Run
 
 CASES = Path(__file__).parents[2] / "data" / "cases"
 SMALL = [
@@ -42,11 +44,14 @@ def test_splitting_and_giving_up_change_no_answer(case, distinct, monkeypatch):
     assert sorted(map(repr, listed)) == sorted(expected)
 
 
-def test_a_cube_that_overruns_is_split_and_its_solutions_count_once(monkeypatch):
-    hurry(monkeypatch)
-    job = watched(puzzlec.load("queens-8", {"board": 5}), Dawdles(0.07), jobs=1)
-    assert job.count() == 10
-    assert job.stats()["counters"]["cubes given up and split"] > 0
+def test_a_cube_that_overruns_is_split_and_its_solutions_count_once():
+    model, run = puzzlec.load("queens-4", {"board": 5})._kind.lower().model, Run()
+    worker = Worker(Assignment(model, Dawdles(0.02)), run)
+    report = worker.carry_out(Order(Verb.SEARCH, [Piece(WHOLE)], inf, patience=0.1), run)
+    assert (report.found, report.finished) == (0, [])
+    assert report.wasted and len(report.open) >= 8
+    rest = Order(Verb.SEARCH, report.open, budget=inf, patience=inf)
+    assert worker.carry_out(rest, run).found == 10
 
 
 def test_a_cube_with_no_choice_left_gets_all_the_time_it_needs(monkeypatch):
