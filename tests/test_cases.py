@@ -38,7 +38,9 @@ REFUSED = {
 
 
 def counts(puzzle):
-    return {key: puzzle.count("backtrack", distinct=key == "distinct") for key in puzzle.expect}
+    return {
+        key: puzzle.count("backtrack", distinct=key == "distinct", jobs=1) for key in puzzle.expect
+    }
 
 
 @pytest.mark.parametrize("name", CASES)
