@@ -8,7 +8,7 @@ import re
 import warnings
 from collections.abc import Iterator
 from itertools import combinations, islice
-from math import ceil, inf, nan
+from math import ceil, inf, log10, nan
 from pathlib import Path
 from typing import Any
 
@@ -81,8 +81,13 @@ def _style(number: int) -> dict[str, Any]:
 class _Painter:
     def __init__(self, results: Results) -> None:
         self.results, self.backends = results, results.design.backends
+        times = results.times(results.rows)
+        self.has_band = inf in times
+        #: The end of the time axis. If every run finished, the timeout would only leave it blank.
         self.limit = results.design.conditions.timeout
-        self.least = max(_TICK, min(*results.times(results.rows), self.limit / 10)) / 1.5
+        if not self.has_band:
+            self.limit = 10.0 ** ceil(log10(max(10 * _TICK, *times)))
+        self.least = max(_TICK, min(*times, self.limit / 10)) / 1.5
 
     def figures(self) -> Iterator[tuple[str, str, Figure]]:
         names: set[str] = set()
@@ -112,9 +117,11 @@ class _Painter:
     def _time_axis(self, axes: Axes, axis: Axis, band: float) -> None:
         upright = axis is axes.yaxis
         (axes.set_yscale if upright else axes.set_xscale)("log")
-        (axes.set_ylim if upright else axes.set_xlim)(self.least, self._beyond(band))
-        (axes.axhspan if upright else axes.axvspan)(self.limit, self._beyond(band), fc="#ebebeb")
-        (axes.axhline if upright else axes.axvline)(self.limit, color="#666666", linewidth=0.8)
+        end = self._beyond(band if self.has_band else 0.02)
+        (axes.set_ylim if upright else axes.set_xlim)(self.least, end)
+        if self.has_band:
+            (axes.axhspan if upright else axes.axvspan)(self.limit, end, fc="#ebebeb")
+            (axes.axhline if upright else axes.axvline)(self.limit, color="#666666", linewidth=0.8)
         for minor, steps in (False, [1.0]), (True, range(2, 10)):
             ticks = LogLocator(subs=list(steps), numticks=99).tick_values(self.least, self.limit)
             axis.set_ticks([t for t in ticks if self.least <= t <= self.limit * 1.001], minor=minor)
@@ -130,9 +137,10 @@ class _Painter:
         handles = [Line2D([], [], **_style(number)) for number in range(len(self.backends))]
         labels = [f" {_label(backend)}" for backend in self.backends]
         axes.legend(handles, labels, loc="lower left", bbox_to_anchor=(1.01, 0))
-        words = f" unsolved in {_duration(self.limit)}"
-        where = axes.get_yaxis_transform()
-        axes.text(1.01, self._beyond(band / 2), words, transform=where, va="center", color="#444")
+        if self.has_band:
+            words, middle = f" unsolved in {_duration(self.limit)}", self._beyond(band / 2)
+            where = axes.get_yaxis_transform()
+            axes.text(1.01, middle, words, transform=where, va="center", color="#444")
         return figure, axes
 
     def growth(self, curve: Curve) -> Figure:
@@ -210,6 +218,6 @@ class _Painter:
                 axes.plot(x, y, "o", color=_COLOURS[1], markerfacecolor=face, alpha=0.8)
             axes.set(xlabel=_label(across), ylabel=_label(upright), aspect="equal")
             axes.tick_params(labelsize=8)
-        words = f"{clock_name(self.results)}; grey is unsolved in {_duration(self.limit)}"
-        figure.suptitle(words, fontsize=10)
+        grey = f"; grey is unsolved in {_duration(self.limit)}" * self.has_band
+        figure.suptitle(clock_name(self.results) + grey, fontsize=10)
         return figure

@@ -40,13 +40,13 @@ class Album:
             pictures = [captioned(picture, str(n)) for n, picture in enumerate(pictures, 1)]
         if self.left_out:
             remarks = (*remarks, f"the sheet has room for only the first {len(pictures):,}")
-        _save(Sheet(_title(self.puzzle), [pictures], remarks), self.path)
+        _save(Sheet(title_of(self.puzzle), [pictures], remarks), self.path)
 
 
 def unsolved(puzzle: Puzzle) -> Sheet:
     painter = _painter(puzzle)
     rules = "; ".join([*painter.rules(), *puzzle._kind.conventions()])
-    return Sheet(_title(puzzle), [[painter.board()], painter.pieces()], [rules])
+    return Sheet(title_of(puzzle), [[painter.board()], painter.pieces()], [rules])
 
 
 def draw_puzzle(puzzle: Puzzle, path: str | Path) -> None:
@@ -75,7 +75,7 @@ def notebook_svg(puzzle: Puzzle, solution: Solution | None = None) -> str | None
         return None
     if solution is None:
         return unsolved(puzzle).svg()
-    return Sheet(_title(puzzle), [[painter.solution(solution.data)]]).svg()
+    return Sheet(title_of(puzzle), [[painter.solution(solution.data)]]).svg()
 
 
 def _painter(puzzle: Puzzle) -> Painter:
@@ -88,7 +88,7 @@ def _painter(puzzle: Puzzle) -> Painter:
     return painter
 
 
-def _title(puzzle: Puzzle) -> str:
+def title_of(puzzle: Puzzle) -> str:
     """A title may not be true of a spec that has been overridden, so the overrides follow it."""
     title = puzzle.title or (puzzle.kind if puzzle.name[:1] == "<" else Path(puzzle.name).stem)
     overrides = [setting for setting in puzzle._settings if not setting.startswith("title=")]

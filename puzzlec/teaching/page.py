@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from puzzlec.compiler.errors import printable
 from puzzlec.drawing import svg
+from puzzlec.drawing.output import title_of
 from puzzlec.drawing.painters import painter_of
 from puzzlec.puzzle import Puzzle
 from puzzlec.teaching.words import Words
@@ -30,7 +31,7 @@ def page(puzzle: Puzzle, words: Words[Any], steps: Sequence["Step"], summary: li
     }
     compact = printable(json.dumps(data, ensure_ascii=False, separators=(",", ":")))
     return Template(_asset("page.html")).substitute(
-        title=escape(printable(puzzle.title or puzzle.name)),
+        title=escape(printable(title_of(puzzle))),
         summary=escape(printable(" ".join(summary))),
         board=svg.document(painter.board(), "The board"),
         data=compact.replace("<", "\\u003c"),  # so that no name can end the script element

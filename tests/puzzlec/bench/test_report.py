@@ -105,3 +105,11 @@ def test_a_users_words_stay_words(tmp_path):
     drawing = ElementTree.parse(tmp_path / "growth-input-x-5-a-b-c.svg").getroot()
     assert {maths, script, "unsolved in 10 s"} <= {text.strip() for text in drawing.itertext()}
     assert (tmp_path / "cactus.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_the_time_axis_fits_the_runs_if_all_finished(tmp_path):
+    pytest.importorskip("matplotlib")
+    instances = [instance("q", board=n) for n in "45"]
+    report.write(results_of(instances, {"a": [[0.002], [0.05]]}), tmp_path)
+    drawing = (tmp_path / "growth-q.svg").read_text()
+    assert "100 ms" in drawing and "10 s" not in drawing and "unsolved" not in drawing

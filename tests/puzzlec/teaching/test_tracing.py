@@ -164,3 +164,7 @@ def test_a_page_is_not_passed_off_as_a_picture(cli, tmp_path):
     status, _, err = cli("trace", "queens-4", "--html", tmp_path / "lesson.png")
     assert status == 2 and ".html" in err
     assert not list(tmp_path.iterdir())
+
+
+def test_the_title_of_a_page_shows_the_overrides():
+    assert "Eight queens (board=4)" in puzzlec.trace(puzzlec.load("queens-8", {"board": 4})).html()
