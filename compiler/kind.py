@@ -92,3 +92,11 @@ class Kind(ABC, Generic[K]):
     def expect_size(self, entries: int) -> None:
         """Refuse a model that would pass the limit, before any of it is built."""
         self.limits.enforce("model", entries, position_of(self.keys, "board"))
+
+    def with_every_symmetry(self, lowering: Lowering) -> Model:
+        """For `--distinct`, which may leave none out. Their images count towards the limit."""
+        group: list[Symmetry] = []
+        for symmetry in lowering.symmetries():
+            group.append(symmetry)
+            self.expect_size(len(group) * len(symmetry.image))
+        return replace(lowering.model, symmetries=tuple(group))

@@ -92,7 +92,7 @@ class Job:
             lowering = self.kind.lower(merged=self.distinct)
             model = lowering.model
             if self.distinct:
-                model = subgroup(lowering.symmetric(), self.kind.keys.symmetry)
+                model = subgroup(self.kind.with_every_symmetry(lowering), self.kind.keys.symmetry)
             elif (run.passes or self.checkpoint) and run.wanted is None:
                 model = lowering.symmetric(_MOST_IMAGES)
         for counter in ("items", "shared", "options"):

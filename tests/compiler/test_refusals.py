@@ -155,3 +155,11 @@ def test_nesting_past_what_python_can_follow():
     with pytest.raises(puzzlec.SpecError, match="nested too deeply"):
         spec = QUEENS + "board: 1\nmeta: " + "[" * 900 + "]" * 900
         puzzlec.loads(spec, limits=puzzlec.Limits(nesting=999))
+
+
+def test_the_symmetries_of_a_distinct_count_are_within_the_limit():
+    table = {"kind": "permutation", "items": 40, "circle": True}
+    puzzle = puzzlec.from_dict(table, limits=puzzlec.Limits(model=20_000))
+    assert puzzle.solve() is not None
+    with pytest.raises(puzzlec.SpecError, match="--max model="):
+        puzzle.count(distinct=True)
