@@ -31,6 +31,12 @@ def run_starts(values: Ints) -> Ints:
     return np.flatnonzero(first)
 
 
+def distinct(values: Ints) -> Ints:
+    """The different values, in order. Plain `np.unique` is slower, and imports `numpy.ma`."""
+    ordered = np.sort(values, axis=None)
+    return ordered[run_starts(ordered)]
+
+
 @dataclass(frozen=True, eq=False)
 class Sparse:
     """A table with few entries, stored by rows: entry `k` is `value[k]` in `column[k]`."""
@@ -42,9 +48,15 @@ class Sparse:
     @classmethod
     def of(cls, height: int, row: Ints, column: Ints, value: Ints) -> Self:
         """From entries in any order. Those of one row keep theirs."""
-        order = np.argsort(row, kind="stable")
-        start = np.concatenate([[0], np.cumsum(totals(row, height))])
-        return cls(start, column[order].astype(np.int32), value[order].astype(np.int32))
+        # Numbers of 16 bits are sorted by radix, which is several times as fast.
+        order = np.argsort(row.astype(np.min_scalar_type(height)), kind="stable")
+        return cls.of_sorted(height, row, column[order], value[order])
+
+    @classmethod
+    def of_sorted(cls, height: int, row: Ints, column: Ints, value: Ints) -> Self:
+        """From columns and values that are in the order of their rows already."""
+        start = np.concatenate([[0], np.cumsum(np.bincount(row, minlength=height))])
+        return cls(start, column.astype(np.int32, copy=False), value.astype(np.int32, copy=False))
 
     def __len__(self) -> int:
         return len(self.start) - 1

@@ -6,9 +6,11 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from puzzlec.compiler.arrays import Ints, Sparse, run_starts, totals
+from puzzlec.compiler.arrays import Ints, Sparse, distinct, run_starts, totals
 from puzzlec.compiler.model import Extreme, Family, Model, Sweep
 from puzzlec.compiler.names import NameBlock, Names, Pattern
+
+_HEAVIEST = 1 << 20  # entries have 32 bits, and those of one option and item are added up
 
 
 class Entries:
@@ -31,18 +33,20 @@ class Entries:
         key = row.astype(np.int64) << 32 | column
         order = np.argsort(key, kind="stable")
         starts = run_starts(key[order])
-        return row[order[starts]], column[order[starts]], value[order], starts
+        firsts = order if len(starts) == len(order) else order[starts]
+        return row[firsts], column[firsts], value[order], starts
 
     def summed(self, height: int) -> Sparse:
         row, column, value, starts = self.grouped()
-        return Sparse.of(height, row, column, np.add.reduceat(value, starts))
+        sums = value if len(starts) == len(value) else np.add.reduceat(value, starts)
+        return Sparse.of_sorted(height, row, column, sums)
 
     def agreed(self, height: int) -> tuple[Sparse, Ints]:
         """The table, and the rows that give one column two values."""
         row, column, value, starts = self.grouped()
         least = np.minimum.reduceat(value, starts)
         torn = row[least != np.maximum.reduceat(value, starts)]
-        return Sparse.of(height, row, column, least), np.unique(torn)
+        return Sparse.of_sorted(height, row, column, least), distinct(torn)
 
 
 class Builder:
@@ -87,6 +91,8 @@ class Builder:
         return np.arange(len(self._shared) - len(names), len(self._shared))
 
     def cover(self, options: ArrayLike, items: ArrayLike, weight: ArrayLike = 1) -> None:
+        if np.min(weight, initial=1) < 1 or np.max(weight, initial=1) > _HEAVIEST:
+            raise ValueError(f"a weight must be from 1 to {_HEAVIEST}")
         self._covers.add(options, items, weight)
 
     def colour(self, options: ArrayLike, shared: ArrayLike, colour: ArrayLike) -> None:

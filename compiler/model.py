@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from puzzlec.compiler.arrays import Bools, Ints, Sparse, totals
+from puzzlec.compiler.arrays import Bools, Ints, Sparse, distinct, totals
 from puzzlec.compiler.names import NameBlock, Names
 
 UNBOUNDED = 1 << 40
@@ -109,6 +109,16 @@ class Model:
         """How often each item would be covered if every option were chosen."""
         return totals(self.covers.column, self.n_items, self.covers.value)
 
+    @property
+    def is_hopeless(self) -> bool:
+        """Whether some item needs more cover than there is, or than it may have."""
+        return bool((np.minimum(self.hi, self.supply) < self.lo).any())
+
+    @property
+    def too_heavy(self) -> Ints:
+        """The options that cover some item too often all by themselves."""
+        return distinct(self.covers.row[self.covers.value > self.hi[self.covers.column]])
+
     def name(self, option: int) -> str:
         return self.option_names[int(self.origin[option])]
 
@@ -146,7 +156,14 @@ class Model:
         """With new bounds on one item."""
         new_lo, new_hi = self.lo.copy(), self.hi.copy()
         new_lo[item], new_hi[item] = lo, hi
-        return replace(self, lo=new_lo, hi=new_hi)
+        return self.with_bounds(new_lo, new_hi)
+
+    def with_bounds(self, lo: Ints, hi: Ints) -> "Model":
+        """The tables that were worked out for this model hold for that one too."""
+        model = replace(self, lo=lo, hi=hi)
+        for table in {"coverers", "colourers", "supply"} & vars(self).keys():
+            vars(model)[table] = vars(self)[table]
+        return model
 
     def without(self, items: Iterable[int]) -> "Model":
         """With no demands on these items. None may be a decision or a node."""

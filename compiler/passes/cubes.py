@@ -57,7 +57,7 @@ def split(model: Model, cube: Cube, decisions: Ints | None = None) -> list[Cube]
     An empty list means that the cube has no solution.
     """
     part = tighten(restrict(model, cube))
-    if (part.supply < part.lo).any():
+    if part.is_hopeless:
         return []
     order = model.decisions if decisions is None else decisions
     is_open = part.supply > part.lo

@@ -26,14 +26,14 @@ class Shifts(NamedTuple):
 
 
 _MOST_OPTIONS = 33 * 33
-_LONGEST_LEAP = 2  # rows
+_LONGEST_LEAP, _MOST_LEAPS = 2, 8  # the first in rows
 
 
 def recognise(model: Model) -> Shifts | None:
     if model.edges is not None or not 0 < model.n_options <= _MOST_OPTIONS:
         return None
     used = model.supply > 0
-    if (model.hi[used] != 1).any() or (model.covers.value != 1).any() or model.lo[~used].any():
+    if (model.hi[used] != 1).any() or (model.covers.value != 1).any() or model.is_hopeless:
         return None
     numberings = []
     for family in model.families:
@@ -56,7 +56,8 @@ def _fills(model: Model, rows: range, columns: range) -> bool:
     met[rows] = True
     if len(rows) == np.count_nonzero(model.supply[columns]):
         met[columns] = True
-    for item in np.flatnonzero(~met).tolist():  # a given, say, which has all that is left of some row
+    # Any other required item, such as a given, must have all that is left of some row.
+    for item in np.flatnonzero(~met).tolist():
         options = model.coverers.columns(item)
         if not any(np.isin(model.coverers.columns(row), options).all() for row in rows):
             return False
@@ -81,11 +82,11 @@ def _explain(clash: Bools, row: Ints, column: Ints) -> Shifts | None:
     one, other = np.nonzero(row[:, None] < row)
     down, right, clashes = row[other] - row[one], column[other] - column[one], clash[one, other]
     slopes = tuple(slope for slope in (0, 1, -1) if clashes[right + slope * down == 0].all())
-    rest = ~np.any([right + slope * down == 0 for slope in slopes], axis=0) if slopes else down > 0
-    leaps = sorted(
-        set(zip(down[rest & clashes].tolist(), right[rest & clashes].tolist(), strict=True))
-    )
-    if 0 not in slopes or len(leaps) > 8:
+    if 0 not in slopes:
+        return None
+    unexplained = clashes & np.all([right + slope * down != 0 for slope in slopes], axis=0)
+    leaps = sorted(set(zip(down[unexplained].tolist(), right[unexplained].tolist(), strict=True)))
+    if len(leaps) > _MOST_LEAPS:
         return None
     if any(r > _LONGEST_LEAP or not clashes[(down == r) & (right == c)].all() for r, c in leaps):
         return None

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import compress
 from math import prod
 
 import numpy as np
 
-from puzzlec.compiler.arrays import Bools, Ints, Sparse, totals
+from puzzlec.compiler.arrays import Bools, Ints, Sparse, distinct, totals
 from puzzlec.compiler.builder import Entries
 from puzzlec.compiler.model import Model, Symmetry
 from puzzlec.compiler.passes.cubes import WHOLE, Cube
@@ -54,8 +55,7 @@ def _merged(model: Model, leaders: Ints) -> Model:
     merged = replace(
         model, covers=summed, colours=agreed, edges=edges, origin=model.origin[first], symmetries=()
     )
-    overfull = summed.row[summed.value > model.hi[summed.column]]
-    return merged.keeping(totals(np.concatenate([torn, overfull]), len(first)) == 0)
+    return merged.keeping(totals(np.concatenate([torn, merged.too_heavy]), len(first)) == 0)
 
 
 def least_image(model: Model, solution: Sequence[int]) -> tuple[int, ...]:
@@ -92,7 +92,9 @@ def orbit_cubes(model: Model, item: int, most: int = 1 << 20) -> list[Cube] | No
     so one way from each orbit is enough.
     """
     images = np.array([symmetry.image for symmetry in model.symmetries])
-    groups = np.unique(np.sort(images[:, model.coverers.columns(item)], axis=1), axis=0)
+    groups = np.array(
+        sorted({tuple(sorted(row)) for row in images[:, model.coverers.columns(item)].tolist()})
+    )
     if prod(map(len, groups)) > most:
         return None
     ways = np.sort(_choices(model, groups), axis=1)
@@ -100,7 +102,7 @@ def orbit_cubes(model: Model, item: int, most: int = 1 << 20) -> list[Cube] | No
         return []
     # An option in two groups stands twice in a way, and so does its image.
     moved = np.sort(images[:, ways], axis=2)
-    members = np.unique(groups)
+    members = distinct(groups)
     codes = np.zeros(moved.shape[:2], np.int64 if len(members) ** len(groups) < 1 << 62 else object)
     for column in np.moveaxis(np.searchsorted(members, moved), 2, 0):
         codes = codes * len(members) + column
@@ -108,11 +110,7 @@ def orbit_cubes(model: Model, item: int, most: int = 1 << 20) -> list[Cube] | No
     codes = codes[:, least]
     is_new = np.array([(codes[:index] != row).all(axis=0) for index, row in enumerate(codes)])
     return [
-        Cube(
-            tuple(dict.fromkeys(way)),
-            (),
-            tuple(index for index, new in enumerate(flags) if new)[1:],
-        )
+        Cube(tuple(dict.fromkeys(way)), images=tuple(compress(range(len(flags)), flags))[1:])
         for way, flags in zip(ways[least].tolist(), is_new.T.tolist(), strict=True)
     ]
 
@@ -121,7 +119,7 @@ def _choices(model: Model, groups: Ints) -> Ints:
     """Each way to take one option of every group, less some that hold no solution."""
     if len(groups) == 1:
         return groups.T
-    members, groups = np.unique(groups), np.searchsorted(np.unique(groups), groups)
+    members, groups = distinct(groups), np.searchsorted(distinct(groups), groups)
     fit = _compatible(model, members, groups)
     ways = np.zeros((1, 0), np.int64)
     for group in groups:

@@ -4,16 +4,17 @@ Eight queens in eight columns must use every column, so each becomes exactly-onc
 then kills the options that it attacks, which may leave some row with one option, and so on.
 """
 
-from dataclasses import replace
 from itertools import permutations
 
 import numpy as np
 
-from puzzlec.compiler.arrays import Bools, Ints, totals
+from puzzlec.compiler.arrays import Bools, Ints, distinct, totals
 from puzzlec.compiler.model import Family, Model, Sweep
 from puzzlec.compiler.passes.blocks import stranded_edges
 
 _ROUNDS = 25  # stopping early is sound, and keeps the pass linear
+_GRAPH_ROUNDS = 2  # the search for blocks is slow, and later rounds seldom gain from it
+Equation = tuple[slice, slice, Ints]
 
 
 class _Unsolvable(Exception):
@@ -23,20 +24,21 @@ class _Unsolvable(Exception):
 def tighten(model: Model) -> Model:
     try:
         for turn in range(_ROUNDS):
-            model = _balanced(model)
+            equations = _equations(model)
+            model = _balanced(model, equations)
             forced, dead = _by_bounds(model)
             dead |= _by_colours(model, forced)
-            if turn < 2:
+            if turn < _GRAPH_ROUNDS:
                 dead |= stranded_edges(model, forced)
             for symmetry in model.symmetries:  # an image of a dead option is dead too
                 dead[symmetry.image[dead]] = True
             if not dead.any():
                 break
-            model = model.keeping(~dead)
+            model, equations = model.keeping(~dead), []
     except _Unsolvable:
         empty = model.keeping(np.zeros(model.n_options, bool))
         return empty.requiring(["a contradiction"], np.zeros(0, np.int64))
-    return _without_idle_items(model)
+    return _without_idle_items(model, equations)
 
 
 def relaxed(model: Model, sweep: Sweep) -> Model:
@@ -46,7 +48,7 @@ def relaxed(model: Model, sweep: Sweep) -> Model:
         most = np.minimum(model.hi, model.supply)[b]
         if decided[a].all() and not decided[b].any() and lo[a].sum() >= most @ sizes:
             lo[b] = np.where(most >= lo[b], 0, lo[b])
-    return replace(model, lo=lo)
+    return model.with_bounds(lo, model.hi)
 
 
 def _by_bounds(model: Model) -> tuple[Bools, Bools]:
@@ -56,7 +58,7 @@ def _by_bounds(model: Model) -> tuple[Bools, Bools]:
     forced[option[(model.supply - model.lo)[item] < weight]] = True
     taken = forced[option]
     room = model.hi - totals(item[taken], model.n_items, weight[taken])
-    if (model.supply < model.lo).any() or (room < 0).any():
+    if model.is_hopeless or (room < 0).any():
         raise _Unsolvable
     dead[option[(weight > room[item]) & ~taken]] = True
     return forced, dead
@@ -80,33 +82,38 @@ def _by_colours(model: Model, forced: Bools) -> Bools:
     hues, hue = np.unique(shared.astype(np.int64) << 32 | colour, return_inverse=True)
     binders = np.zeros(len(uses), np.int64)
     binders[pair[binding]] = shared[binding] + 1
-    offers = np.unique(pair[binding] * len(hues) + hue[binding]) % len(hues)
+    offers = distinct(pair[binding] * len(hues) + hue[binding]) % len(hues)
     offered = totals(offers, len(hues))[hue] == totals(binders, model.n_shared + 1)[shared + 1]
     dead[option[~offered]] = True
     return dead
 
 
 def _entries(model: Model, family: Family) -> tuple[Ints, Ints, Ints]:
-    covers = model.covers
-    inside = (covers.column >= family.items.start) & (covers.column < family.items.stop)
-    return covers.row[inside], covers.column[inside] - family.items.start, covers.value[inside]
+    """The options, items (numbered within the family) and weights of a family's entries."""
+    table, items = model.coverers, family.items
+    span = slice(table.start[items.start], table.start[items.stop])
+    members = np.repeat(
+        np.arange(len(items), dtype=np.int32), table.lengths[items.start : items.stop]
+    )
+    return table.column[span], members, table.value[span]
 
 
-def _equations(model: Model) -> list[tuple[slice, slice, Ints]]:
+def _equations(model: Model) -> list[Equation]:
     """Counting arguments (A, B, sizes): the cover of all of A is that of B, weighed by sizes.
 
     The cells covered are the pieces used, weighed by their areas.
     """
     loads, members = {}, {}
     for family in model.families:
-        if family.items and not family.implied and model.n_options:
+        if not family.implied and 0 < model.n_options <= model.supply[family.items].sum():
             option, item, weight = _entries(model, family)
             load = totals(option, model.n_options, weight)
             if load.all():
                 loads[family] = load
                 if load.max() == 1:
-                    members[family] = item
-    equations: list[tuple[slice, slice, Ints]] = []
+                    members[family] = np.empty_like(item)
+                    members[family][option] = item
+    equations: list[Equation] = []
     for one, other in permutations(loads, 2):
         if other in members:
             sizes = np.zeros(len(other.items), np.int64)
@@ -117,10 +124,10 @@ def _equations(model: Model) -> list[tuple[slice, slice, Ints]]:
     return equations
 
 
-def _balanced(model: Model) -> Model:
+def _balanced(model: Model, equations: list[Equation]) -> Model:
     """Where one side of an equation can only just reach the other, both are pinned."""
     lo, hi = model.lo.copy(), model.hi.copy()
-    for a, b, sizes in _equations(model):
+    for a, b, sizes in equations:
         most = np.minimum(hi, model.supply)
         for full, bare, slack in (
             (a, b, most[a].sum() - lo[b] @ sizes),
@@ -133,14 +140,14 @@ def _balanced(model: Model) -> Model:
                 break
     if np.array_equal(lo, model.lo) and np.array_equal(hi, model.hi):
         return model
-    return replace(model, lo=lo, hi=hi)
+    return model.with_bounds(lo, hi)
 
 
-def _without_idle_items(model: Model) -> Model:
+def _without_idle_items(model: Model, equations: list[Equation]) -> Model:
     """Without items that can never be broken, and totals that the other items settle."""
     idle = (model.lo == 0) & (model.hi >= model.supply)
     exact = model.lo == np.minimum(model.hi, model.supply)
-    for a, b, sizes in _equations(model):
+    for a, b, sizes in equations:
         used = np.flatnonzero(sizes) + b.start
         if len(used) == 1 and exact[a].all() and model.supply[a].astype(bool).sum() > 1:
             times, left = divmod(int(model.lo[a].sum()), int(sizes.max()))

@@ -32,7 +32,9 @@ BATCH = 512
 _ROOM = 2 * BATCH + 48  # two batches and a spare vector; not a power of two, for the cache's sake
 _FUEL = 1 << 22  # states to step in one call: some tens of milliseconds at most
 _LINKS = 2  # in a listing, a draft also has its parent's entry in the log, and its move
-_DEPTH, _TOP, _FOUND, _NODES = range(4)
+_LOG = 3  # in a listing, a batch also has each state's entry, and the log's parents and moves
+#: Registers, kept between calls. The last is the length of a solution's row.
+_DEPTH, _TOP, _FOUND, _NODES, _ROW_LENGTH = range(5)
 
 
 State = Sequence[Value]
@@ -68,7 +70,8 @@ class Search:
         self.registers = k.array("registers", np.int64)
         self.lane = k.lane_numbers(lanes, 8 * np.dtype(dtype).itemsize)
         self.found, self.nodes = k.variable(0), k.variable(0)
-        if listing:
+        self.links = _LINKS if listing else 0
+        if listing:  # each solution's links, and then its whole row
             self.ends, self.moves = k.array("ends", dtype), k.array("moves", np.int32)
 
     def describe(self, depths: Value, rules: Callable[[Value], Rules]) -> None:
@@ -78,6 +81,7 @@ class Search:
         top = k.variable(registers[_TOP])  # every batch above it is spent
         with k.loop(lambda: (top.now < depths) & (self.nodes.now < k.fuel)) as loop:
             here, below = sizes[depth.now], sizes[depth.now + 1]
+            # Down if the next batch is full, on if this one is spent, and up if it runs low.
             with k.when((below >= BATCH) | ((here == 0) & (below > 0) & self.listing)):
                 depth.now += 1
                 loop.again()
@@ -96,7 +100,7 @@ class Search:
 
     def _batch(self, depth: Value) -> list[Array]:
         """The fields, then for a listing: each state's entry in the log, and the log itself."""
-        width = self.fields + 3 * self.listing
+        width = self.fields + _LOG * self.listing
         batch = self.states.after(depth * (width * _ROOM))
         return [batch.after(field * _ROOM) for field in range(width)]
 
@@ -122,9 +126,8 @@ class Search:
             for stage in rules.stages:
                 width, count = self._refine(stage, width, count)
             for index, real in self._vectors(0, count, self.lanes):
-                self._settle(
-                    depth, children, rules, _read(self.drafts[:width], index, self.lanes), real
-                )
+                draft = _read(self.drafts[:width], index, self.lanes)
+                self._settle(depth, children, rules, draft, real)
         self.sizes[depth], self.sizes[depth + 1] = parents.now, children.now
         self.nodes.now += size - first
         for solution in k.range(found_before, self.found.now) if self.listing else ():
@@ -139,11 +142,8 @@ class Search:
 
     def _refine(self, stage: Stage, width: int, count: Value) -> tuple[int, Value]:
         """Run a stage over the drafts. Returns their new width, and how many are left."""
-        lanes, links, kept = (
-            1 if stage.one_by_one else self.lanes,
-            2 * self.listing,
-            self.k.variable(0),
-        )
+        lanes = 1 if stage.one_by_one else self.lanes
+        links, kept = self.links, self.k.variable(0)
         for index, real in self._vectors(0, count, lanes):
             before = _read(self.drafts[:width], index, lanes)
             after = [*before[:links], *stage.refine(before[links:])]
@@ -159,24 +159,22 @@ class Search:
         self, depth: Value, children: Variable, rules: Rules, draft: State, real: Value | bool
     ) -> None:
         """Count the children that are solutions, and add the other open ones to the next batch."""
-        links, child, below = (
-            draft[: 2 * self.listing],
-            draft[2 * self.listing :],
-            self._batch(depth + 1),
-        )
+        links, child = draft[: self.links], draft[self.links :]
+        below = self._batch(depth + 1)
         is_open, is_complete = rules.judge(child)
         is_solution, is_open = is_open & real & is_complete, is_open & real & ~is_complete
         if self.listing:
             _pack([self.ends, self.ends.after(_ROOM)], self.found.now, links, is_solution)
-            _pack(below[-2:], children.now, links, is_open)
-            below[-3].write(children.now, self.lane + children.now)
+            entries, *log = below[self.fields :]
+            _pack(log, children.now, links, is_open)
+            entries.write(children.now, self.lane + children.now)
         self.found.now += is_solution.how_many()
         _push(below, children, child[: self.fields], is_open)
 
     def _trace_back(self, solution: Value, depth: Value) -> None:
         """Write a solution's row: its number of moves, its root, and then the moves."""
         k = self.k
-        row = self.moves.after(solution * self.registers[4])
+        row = self.moves.after(solution * self.registers[_ROW_LENGTH])
         entry = k.variable(self.ends[solution])
         row[0], row[depth + 2] = depth + 1, self.ends[_ROOM + solution]
         for climbed in k.range(0, depth):
@@ -210,7 +208,7 @@ class Buffers:
 
     def __init__(self, depths: int, fields: int, dtype: DTypeLike, listing: bool) -> None:
         self.fields, self.listing = fields, listing
-        self.states = np.zeros((depths + 1, fields + 3 * listing, _ROOM), dtype)
+        self.states = np.zeros((depths + 1, fields + _LOG * listing, _ROOM), dtype)
         self.drafts = np.zeros((fields + _LINKS, _ROOM), dtype)
         self.sizes = np.zeros(depths + 2, np.int64)
         self.registers = np.array([0, 0, 0, 0, depths + 2], np.int64)

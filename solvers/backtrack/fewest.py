@@ -15,7 +15,10 @@ from puzzlec.solvers.backtrack.engine import Engine, Estimate
 from puzzlec.solvers.backtrack.native import compiled
 from puzzlec.solvers.run import Run
 
-_FUEL = 10_000_000
+_FUEL = 10_000_000  # entries to touch in one call: some tens of milliseconds
+_GROWTH = 1.3  # of patience, from one restart to the next
+_ENTRIES_A_PROBE = 100_000  # on average; a large model gets fewer probes than were asked for
+_MOST_LOG_PATHS = 600  # so that sums of paths stay finite
 _MOST_RESTARTS = 10  # in a search that will have to be finished anyway
 _SECONDS_AN_ENTRY = 1.5e-9
 _REGISTER = {name: index for index, name in enumerate(kernel.REGISTERS + kernel.REPORTS)}
@@ -38,8 +41,7 @@ class Fewest(Engine):
             table = edges if name == "edges" else getattr(model, name)
             self.tables[f"{name}_start"] = table.start.astype(np.int64, copy=False)
             self.tables |= {f"{name}_column": table.column, f"{name}_value": table.value}
-        covers = model.covers
-        self.too_heavy = np.unique(covers.row[covers.value > model.hi[covers.column]])
+        self.too_heavy = model.too_heavy
 
     def count(self, cube: Cube, run: Run) -> Iterator[int]:
         search = _Search(self, cube)
@@ -54,7 +56,7 @@ class Fewest(Engine):
         for attempt in count():
             luck = run.seed * 1000 + attempt
             search = _Search(self, cube, listing=1, random=_seeded(luck) if luck else 0)
-            patience = (_FUEL + 10 * self.model.size) * 1.3**attempt
+            patience = (_FUEL + 10 * self.model.size) * _GROWTH**attempt
             must_finish = run.wanted is None and (cube != WHOLE or attempt >= _MOST_RESTARTS)
             if must_finish or (self.n_edges and not self.is_tour):  # the flood keeps a route safe
                 patience = float("inf")
@@ -73,15 +75,16 @@ class Fewest(Engine):
         return any(search.step(fuel) or (first and search["found"]) for _ in range(20))
 
     def estimate(self, cube: Cube, probes: int, seed: int) -> Estimate:
+        """Each dive writes, for every branch on its way, its choices and the work so far."""
         totals, spent, dives = np.zeros(3), 0, 0
         search = _Search(self, cube)
-        while dives < probes and spent < probes * 100_000:
+        while dives < probes and spent < probes * _ENTRIES_A_PROBE:
             search.reset(dive=1, random=_seeded(seed * 1_000_003 + dives))
             search.step(1 << 62)
             signed, work = search.output[: search["written"]].reshape(-1, 2).T
             # An option is taken with chance 1/choices, and else banned.
             odds = np.where(signed > 0, signed, signed / np.minimum(signed + 1, -1))
-            paths = np.exp(np.minimum(np.cumsum(np.log(np.append(1, odds))), 600))
+            paths = np.exp(np.minimum(np.cumsum(np.log(np.append(1, odds))), _MOST_LOG_PATHS))
             work = np.diff(work, prepend=0, append=search["work"])
             totals += paths[1:] @ (signed > 0), paths[-1] * search["found"], paths @ work
             spent, dives = spent + search["work"], dives + 1
@@ -100,23 +103,26 @@ class _Search:
         self.engine, model = engine, engine.model
         options, items = model.n_options, model.n_items
         banned = np.append(engine.too_heavy, np.array(cube.banned, np.int64))
-        self.script = np.append(np.array(cube.forced, np.int64), ~banned).astype(np.int32)
+        forced = np.array([*dict.fromkeys(cube.forced)], np.int64)
+        self.script = np.append(forced, ~banned).astype(np.int32)
         self.output = np.zeros(kernel.OUTPUT + options + 2, np.int64)
         self.saved = np.zeros(len(_REGISTER), np.int64)
         self.counters = np.zeros((3, items), np.int64)
         self.live, self.mate = np.zeros(options, np.uint8), np.zeros(items + 2, np.int32)
-        lengths = {"trail": options, "frames": 3 * options + 3, "changes": 12 * engine.n_edges}
-        lengths |= {"distance": items, "queue": items}
-        code = compiled(
-            kernel.Describer, "none", len(model.colours.column) > 0, model.edges is not None
-        )
+        lengths = {
+            "trail": options,
+            "frames": kernel.FRAME * (options + 1),
+            "changes": kernel.CHANGES_AN_EDGE * engine.n_edges,
+            "distance": items,
+            "queue": items,
+        }
+        has_colours, has_routes = len(model.colours.column) > 0, model.edges is not None
+        code = compiled(kernel.Describer, "none", has_colours, has_routes)
         self.step = code.bound(
             **engine.tables,
             **{name: np.zeros(length, np.int32) for name, length in lengths.items()},
             **dict(zip(("need", "room", "supply"), self.counters, strict=True)),
-            sizes=np.array(
-                [options, items, len(engine.tables["required"]), len(cube.forced)], np.int64
-            ),
+            sizes=np.array([options, items, len(engine.tables["required"]), len(forced)], np.int64),
             script=self.script,
             output=self.output,
             saved=self.saved,
@@ -131,7 +137,7 @@ class _Search:
         self.counters[:] = model.lo, model.hi, model.supply
         self.live[:], self.mate[:2], self.mate[2:], self.saved[:] = 1, 0, kernel.NONE, 0
         registers |= {"script": len(self.script), "tour": self.engine.is_tour}
-        for name, value in (registers | {"failed": bool((model.supply < model.lo).any())}).items():
+        for name, value in (registers | {"failed": model.is_hopeless}).items():
             self.saved[_REGISTER[name]] = value
 
     def __getitem__(self, register: str) -> int:

@@ -18,24 +18,30 @@ import numpy as np
 
 from puzzlec.solvers.backtrack.staging import Kernel, Value
 
-#: Registers. The kernel keeps them between calls, and the last four are the caller's to set.
+#: What the kernel keeps between calls. The caller sets the last five.
 REGISTERS = (
-    "depth",
-    "killed",
-    "changed",
-    "failed",
-    "cursor",
-    "random",
-    "script",
-    "dive",
-    "tour",
-    "listing",
+    "depth",  # options taken; each has a frame
+    "killed",  # options on the trail
+    "changed",  # numbers in the log of changes to `mate`
+    "failed",  # this branch is over
+    "cursor",  # where the next look for a scarce item starts
+    "random",  # the generator's state; 0 tries options in the model's order
+    "script",  # lines of the cube's script still to obey
+    "dive",  # follow one random path, for an estimate
+    "tour",  # the route must visit every node
+    "listing",  # write solutions out
 )
 #: What one call reports.
 REPORTS = ("found", "nodes", "work", "written")
 NONE, FAR = -1, 1 << 40
-ENDS, CLOSED = -2, -1  # places before the nodes' in `mate`
-OUTPUT = 1 << 16
+#: Two places before the nodes' in `mate`: the number of path ends, and whether the cycle is closed.
+ENDS, CLOSED = -2, -1
+OUTPUT = 1 << 16  # a call returns once it has written so many numbers
+FRAME = 3  # numbers: the option taken, and `killed` and `changed` before it
+CHANGES_AN_EDGE = 12  # numbers: `join` logs six places, each with its old value
+_LUCK_BITS = 20  # the low bits of a rank, which break ties
+_UNREACHED = 0xFFFF  # as a mask, it turns the distance NONE into the largest
+_MULTIPLIER = 0x5851F42D4C957F2D  # Knuth's, for MMIX
 
 
 class Table:
@@ -43,10 +49,8 @@ class Table:
 
     def __init__(self, k: Kernel, name: str) -> None:
         self.k, self.start = k, k.array(f"{name}_start", np.int64)
-        self.column, self.value = (
-            k.array(f"{name}_column", np.int32),
-            k.array(f"{name}_value", np.int32),
-        )
+        self.column = k.array(f"{name}_column", np.int32)
+        self.value = k.array(f"{name}_value", np.int32)
 
     def length(self, row: Value) -> Value:
         return self.start[row + 1] - self.start[row]
@@ -57,6 +61,8 @@ class Table:
 
 
 class Describer:
+    """Making one describes the whole kernel. Start reading at `search`."""
+
     def __init__(self, k: Kernel, colours: bool, routes: bool) -> None:
         self.k, self.has_colours, self.has_routes = k, colours, routes
         self.covers, self.coverers = Table(k, "covers"), Table(k, "coverers")
@@ -66,28 +72,18 @@ class Describer:
             k.array(name, np.int64)
             for name in ("need", "room", "supply", "sizes", "saved", "output")
         )
-        (
-            self.required,
-            self.trail,
-            self.frames,
-            self.script,
-            self.changes,
-            self.distance,
-            self.queue,
-        ) = (
-            k.array(name, np.int32)
-            for name in ("required", "trail", "frames", "script", "changes", "distance", "queue")
-        )
+        self.required = k.array("required", np.int32)  # the items with a lower bound
+        self.trail, self.frames = k.array("trail", np.int32), k.array("frames", np.int32)
+        self.script = k.array("script", np.int32)  # options to take, and ~options to ban
+        self.changes = k.array("changes", np.int32)
+        self.distance, self.queue = k.array("distance", np.int32), k.array("queue", np.int32)
         self.live, self.mate = k.array("live", np.uint8), k.array("mate", np.int32).after(2)
         self.n_options, self.n_items, self.n_required = (self.sizes[n] for n in range(3))
         self.state = [k.variable(self.saved[n]) for n in range(len(REGISTERS))]
-        self.depth, self.killed, self.changed, self.failed, self.cursor, self.random = self.state[
-            :6
-        ]
-        self.scripted, self.diving, self.tour, self.listing = self.state[6:]
-        self.reports = self.found, self.nodes, self.work, self.written = [
-            k.variable(0) for _ in REPORTS
-        ]
+        self.depth, self.killed, self.changed, self.failed, self.cursor = self.state[:5]
+        self.random, self.scripted, self.diving, self.tour, self.listing = self.state[5:]
+        self.reports = [k.variable(0) for _ in REPORTS]
+        self.found, self.nodes, self.work, self.written = self.reports
         self.search()
 
     def search(self) -> None:
@@ -121,7 +117,7 @@ class Describer:
         with k.either(self.scripted.now > 0) as (scripted, free):
             with scripted:
                 self.scripted.now -= 1
-                line = self.script[self.scripted.now]  # ~option bans it
+                line = self.script[self.scripted.now]
                 taking.now, wanted = line >= 0, k.choose(line >= 0, line, ~line)
                 option.now = k.choose(self.live[wanted] != 0, wanted, NONE)
                 self.failed.now = (line >= 0) & (option.now == NONE)
@@ -146,17 +142,13 @@ class Describer:
         with k.loop(lambda: (left.now > 0) & (least.now > 0)):
             item = self.required[place.now]
             spare = self.supply[item] - self.need[item]
-            if self.has_routes:
+            if self.has_routes:  # unless it is forced, an item that ends no path comes last
                 spare += k.choose((spare > 0) & (self.mate[item] == NONE), FAR, 0)
             better = (self.need[item] > 0) & (spare < least.now)
-            best.now, least.now = (
-                k.choose(better, item, best.now),
-                k.choose(better, spare, least.now),
-            )
-            place.now, left.now = (
-                k.choose(place.now + 1 < self.n_required, place.now + 1, 0),
-                left.now - 1,
-            )
+            best.now = k.choose(better, item, best.now)
+            least.now = k.choose(better, spare, least.now)
+            place.now = k.choose(place.now + 1 < self.n_required, place.now + 1, 0)
+            left.now -= 1
         # Forced moves come in runs, so the next look starts where this one stopped.
         self.cursor.now = k.choose(least.now > 0, 0, place.now)
         self.work.now += self.n_required - left.now + 20
@@ -174,10 +166,8 @@ class Describer:
                 with k.when(self.live[option] != 0):
                     rank = self.rank(item, option)
                     best.now = k.choose(rank < least.now, option, best.now)
-                    least.now, choices.now = (
-                        k.choose(rank < least.now, rank, least.now),
-                        choices.now + 1,
-                    )
+                    least.now = k.choose(rank < least.now, rank, least.now)
+                    choices.now += 1
             self.work.now += self.coverers.length(item)
         with k.when((item == NONE) & (self.killed.now < self.n_options)):
             best.now, choices.now = 0, 2  # nothing more is needed, but more may be added
@@ -189,22 +179,21 @@ class Describer:
     def rank(self, item: Value, option: Value) -> Value:
         """Lower is tried sooner: at random after a restart, and otherwise in the model's order."""
         k = self.k
-        rank = k.variable(k.choose(self.random.now != 0, self.roll(1 << 20), 0))
+        rank = k.variable(k.choose(self.random.now != 0, self.roll(1 << _LUCK_BITS), 0))
         if self.has_routes:
             with k.when(self.mate[item] != NONE):
                 for tail, head in self.edges[option]:
                     # A tour goes where there are fewest ways on (Warnsdorff); a route goes home.
                     other = tail ^ head ^ item
                     other = k.choose((tail == item) | (head == item), other, tail)
-                    toil = k.choose(
-                        self.tour.now != 0, self.supply[other], self.distance[other] & 0xFFFF
-                    )
-                    rank.now = (rank.now & (1 << 20) - 1) + (toil << 20)
+                    ways_on, to_home = self.supply[other], self.distance[other] & _UNREACHED
+                    toil = k.choose(self.tour.now != 0, ways_on, to_home)
+                    rank.now = (rank.now & (1 << _LUCK_BITS) - 1) + (toil << _LUCK_BITS)
         return rank.now
 
     def roll(self, sides: Value | int) -> Value:
         """A linear congruential generator, which stays at 0 if it starts there."""
-        self.random.now *= 0x5851F42D4C957F2D
+        self.random.now *= _MULTIPLIER
         return (self.random.now >> 33) % sides
 
     def kill(self, option: Value, *, blame: Value | None = None) -> None:
@@ -218,6 +207,7 @@ class Describer:
         self.work.now += 2 * self.covers.length(option)
 
     def take(self, option: Value) -> None:
+        """Count an option's cover, and kill every option that no longer fits beside it."""
         k = self.k
         for item, weight in self.covers[option]:
             self.need[item], self.room[item] = self.need[item] - weight, self.room[item] - weight
@@ -237,15 +227,15 @@ class Describer:
         for tail, head in self.edges[option] if self.has_routes else ():
             self.join(tail, head)
         if self.has_routes:
-            with k.when(
-                (self.failed.now == 0) & (self.mate[CLOSED] != 0) & (self.edges.length(option) > 0)
-            ):
+            is_closed = (self.failed.now == 0) & (self.mate[CLOSED] != 0)
+            with k.when(is_closed & (self.edges.length(option) > 0)):
                 for rival in k.range(0, self.n_options):
                     with k.when((self.live[rival] != 0) & (self.edges.length(rival) > 0)):
                         self.kill(rival)
                 self.work.now += self.n_options
 
     def join(self, tail: Value, head: Value) -> None:
+        """Add an edge. Fails if a cycle is closed already, or closes while other paths remain."""
         k, mate = self.k, self.mate
         was_end = [mate[node] != NONE for node in (tail, head)]
         one, other = (k.choose(mate[node] != NONE, mate[node], node) for node in (tail, head))
@@ -265,7 +255,7 @@ class Describer:
         self.mate[place] = value
 
     def flood(self, tip: Value) -> None:
-        """Distances from the tip's mate. Fails unless every end, and all of a tour, is reached."""
+        """Distances from the tip's mate. Fails unless every end of a path is reached."""
         k, distance, queue = self.k, self.distance, self.queue
         for item in k.range(0, self.n_items):
             distance[item] = NONE
@@ -293,7 +283,7 @@ class Describer:
         self.failed.now |= (ends.now < self.mate[ENDS]).as_bits()
 
     def push(self, option: Value) -> None:
-        frame = self.frames.after(3 * self.depth.now)
+        frame = self.frames.after(FRAME * self.depth.now)
         frame[0], frame[1], frame[2] = option, self.killed.now, self.changed.now
         self.depth.now += 1
         self.nodes.now += 1
@@ -302,7 +292,7 @@ class Describer:
         """Undo the latest option taken, and all that followed. Returns it, live again."""
         k = self.k
         self.depth.now, self.failed.now = self.depth.now - 1, 0
-        frame = self.frames.after(3 * self.depth.now)
+        frame = self.frames.after(FRAME * self.depth.now)
         for item, weight in self.covers[frame[0]]:
             self.need[item], self.room[item] = self.need[item] + weight, self.room[item] + weight
         with k.loop(lambda: self.killed.now > frame[1]):
@@ -314,7 +304,8 @@ class Describer:
             self.changed.now -= 2
             self.mate[self.changes[self.changed.now]] = self.changes[self.changed.now + 1]
         # The cube's own options have no alternative.
-        self.failed.now = self.depth.now < self.sizes[3]
+        n_forced = self.sizes[3]
+        self.failed.now = self.depth.now < n_forced
         return k.choose(self.failed.now != 0, NONE, frame[0])
 
     def report(self) -> None:
@@ -326,7 +317,7 @@ class Describer:
             with k.when(self.listing.now != 0):
                 self.emit(self.depth.now)
                 for level in k.range(0, self.depth.now):
-                    self.emit(self.frames[3 * level])
+                    self.emit(self.frames[FRAME * level])
 
     def emit(self, *numbers: Value) -> None:
         for number in numbers:

@@ -50,12 +50,10 @@ class Layout(Levels):
         self.keep = np.full((len(self), self.words), ~np.uint64(0))
         self.counters: list[list[Counter]] = [[] for _ in range(len(self))]
         #: Moves that fit no state.
-        self.never = np.full(len(self.level), (model.supply < model.lo).any())
-        self.never[
-            self.move[model.covers.row[model.covers.value > model.hi[model.covers.column]]]
-        ] = True
-        #: Whether moves put only bits that are clear, so that they can be added instead.
+        self.never = np.full(len(self.level), model.is_hopeless)
+        self.never[self.move[model.too_heavy]] = True
         flags = self.fields.is_flag & (model.supply > 0)
+        #: Whether moves put only bits that are clear, so that they can be added instead.
         self.is_additive = bool(self.fields.is_seam.all() and (model.hi[flags] == 1).all())
         self._encode_flags()
         for item in np.flatnonzero(~self.fields.is_flag & (model.supply > 0)).tolist():
@@ -110,9 +108,8 @@ class Layout(Levels):
         offset = np.broadcast_to(self.fields.offset[fields], len(moves))
         word, shift = np.divmod(offset, 64)
         shifted = (np.asarray(values, np.int64) << shift).astype(np.uint64)
-        np.add.at(
-            target.reshape(-1), (moves * self.words + word)[offset >= 0], shifted[offset >= 0]
-        )
+        stored = offset >= 0
+        np.add.at(target.reshape(-1), (moves * self.words + word)[stored], shifted[stored])
 
     def _encode_flags(self) -> None:
         model, covers, fields = self.model, self.model.covers, self.fields
@@ -135,7 +132,7 @@ class Layout(Levels):
             until[self.fields.offset[required] >= len(self)] = len(self)
         lengths = self.start[until] - self.start[due]
         moves, items = ranges(self.start[due], lengths), np.repeat(required, lengths)
-        lacking = ~np.isin(moves * model.n_items + items, covering)
+        lacking = ~np.isin(moves * model.n_items + items, covering, assume_unique=True)
         moves, items = moves[lacking], items[lacking]
         self._write(self.mask, moves, items, 1)
         self._write(self.value, moves, items, 1)
@@ -171,9 +168,8 @@ class Layout(Levels):
         writes = (self.level[move] < fields.last[field]) | self.jump
         ones = (1 << fields.width[field]) - 1
         self._write(self.put, move, field, fields.code * writes)
-        self._write(
-            self.mask, move, field, np.where(fields.is_seam, ones, ones ^ fields.code) * reads
-        )
+        compared = np.where(fields.is_seam, ones, ones ^ fields.code)
+        self._write(self.mask, move, field, compared * reads)
         self._write(self.value, move, field, fields.code * (fields.is_seam & reads))
 
     def _forget(self) -> None:

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from puzzlec.compiler.arrays import Bools, Ints
+from puzzlec.compiler.arrays import Bools, Ints, distinct
 from puzzlec.compiler.model import Model, Sweep
 from puzzlec.compiler.passes.cubes import WHOLE, Cube
 from puzzlec.compiler.passes.tighten import relaxed
@@ -32,6 +32,7 @@ from puzzlec.solvers.run import Run
 Mates = NDArray[np.uint8]
 SECONDS_A_STATE = 1.5e-7
 _TELLING = 10_000  # states in a layer; if so many have not merged, later ones hardly will
+_LEAST_LAYER = 256  # states, however little memory is spare
 _CHUNK = 1 << 20  # pairs of a state and a move to test at a time
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -72,7 +73,7 @@ class Merging(Engine):
         edges, layout = self.model.edges, self.layout
         if edges is None:
             return {}, 0
-        nodes = np.union1d(edges.column, edges.value).tolist()
+        nodes = distinct(np.append(edges.column, edges.value)).tolist()
         events = sorted(
             [(layout.first[n], 0, n) for n in nodes] + [(layout.last[n], 1, n) for n in nodes]
         )
@@ -124,9 +125,8 @@ class Merging(Engine):
             layer = waiting.pop()
             spare = self.memory - sum(other.size * other.row_bytes for other in waiting)
             # Sorting takes about five copies of a layer, and the later levels need room too.
-            children, rest = self._expanded(
-                layer, allowed, max(256, spare // (8 * layer.row_bytes)), run
-            )
+            most = max(_LEAST_LAYER, spare // (8 * layer.row_bytes))
+            children, rest = self._expanded(layer, allowed, most, run)
             if rest.size:
                 run.stats.add("layers split for memory")
                 waiting.append(rest)
@@ -169,10 +169,8 @@ class Merging(Engine):
                 closing, growing = rows[closes], rows[~closes]
                 sound[closing] &= ~mates[closing].any(axis=1)
                 mates[closing, 0] = 1
-                mates[growing, one[~closes]], mates[growing, other[~closes]] = (
-                    other[~closes],
-                    one[~closes],
-                )
+                one, other = one[~closes], other[~closes]
+                mates[growing, one], mates[growing, other] = other, one
         return sound
 
 

@@ -96,9 +96,7 @@ class Search:
             yield Step(Event.SKIP, state, item)
 
     def start(self) -> State:
-        covers = self.model.covers
-        too_heavy = covers.row[covers.value > self.model.hi[covers.column]]
-        live = (1 << self.model.n_options) - 1 & ~bits(too_heavy.tolist())
+        live = (1 << self.model.n_options) - 1 & ~bits(self.model.too_heavy.tolist())
         return State((), live, [0] * self.model.n_items, Paths())
 
     def place(self, state: State, option: int) -> State:

@@ -32,6 +32,8 @@ _PLAIN_SECONDS = 0.08
 _LARGEST_PLAIN, LARGEST_FIXED = 30_000, 1_000_000  # entries in the model
 _WORTH_A_TRIAL, _WORTH_A_RIVAL = 0.15, 2.5  # seconds of search
 _TRIAL_STATES = 2_500_000
+_FLATTERY = 4  # single probes seldom meet the few heavy branches, so they guess too low
+_ENDLESS = 1e9  # solutions; such a listing is judged by how soon it starts
 UNKNOWN = float("inf")
 
 
@@ -87,12 +89,9 @@ class Planner:
         self.say(f"fewest: about {guess.nodes:.1e} nodes and {guess.seconds:.2g} s, by probing")
         if few and seconds > 100 * (1 + guess.solutions):
             return rival  # no fixed order would get far, and restarts may be lucky
-        # Single probes seldom meet the few heavy branches, so they tend to flatter.
-        return (
-            rival
-            if 4 * guess.seconds < seconds or guess.solutions > 1e9 * self.listing > 0
-            else pick
-        )
+        if self.listing and guess.solutions > _ENDLESS:
+            return rival
+        return rival if _FLATTERY * guess.seconds < seconds else pick
 
     def _unless_unfit(self, name: str) -> Pick | None:
         try:

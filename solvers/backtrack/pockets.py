@@ -29,13 +29,13 @@ class Pockets(NamedTuple):
         unfilled = [~word for word in state[: len(self.tested)]]
 
         def seen_from(word: int, distance: int) -> Any:
+            """The flags so far on, with those that come in from the neighbouring word."""
             if distance > 0:
-                near = [unfilled[word] >> distance]
-                return reduce(
-                    or_, near + [far << 64 - distance for far in unfilled[word + 1 :][:1]]
-                )
-            near = [unfilled[word] << -distance]
-            return reduce(or_, near + [far >> 64 + distance for far in unfilled[:word][-1:]])
+                near = unfilled[word] >> distance
+                is_last = word + 1 == len(unfilled)
+                return near if is_last else near | unfilled[word + 1] << 64 - distance
+            near = unfilled[word] << -distance
+            return near | unfilled[word - 1] >> 64 + distance if word else near
 
         walled = [word & tested for word, tested in zip(unfilled, self.tested, strict=True)]
         for distance, masks in self.neighbours:
@@ -44,6 +44,7 @@ class Pockets(NamedTuple):
 
 
 def find_pockets(layout: Layout) -> Pockets | None:
+    """Greedily, the commonest distances; None if they settle no required decision."""
     model, count = layout.model, len(layout) - 1
     decisions = layout.decisions
     place = np.full(model.n_items, -1)

@@ -4,7 +4,7 @@ Knuth estimated a tree by one random path, multiplying the choices met on the wa
 many paths at once and thin them at each level, which is as unbiased and far steadier.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +17,7 @@ from puzzlec.solvers.backtrack.levels import SKIP
 from puzzlec.solvers.backtrack.pockets import Pockets
 
 Floats = NDArray[np.float64]
+_MOST_PATHS = 1e290  # so that sums of them stay finite
 
 
 class Roots(NamedTuple):
@@ -25,6 +26,10 @@ class Roots(NamedTuple):
     level: int
     states: Words
     options: Ints  # for each state, its option or SKIP at each level before
+
+    def in_batches(self, size: int) -> Iterator["Roots"]:
+        for first in range(0, len(self.states), size):
+            yield Roots(self.level, self.states[first:][:size], self.options[first:][:size])
 
 
 def allowed_moves(layout: Layout, cube: Cube) -> Bools:
@@ -40,9 +45,14 @@ def allowed_moves(layout: Layout, cube: Cube) -> Bools:
     return allowed
 
 
+def _applied(layout: Layout, cube: Cube) -> list[int]:
+    """The forced options that are taken out of turn, each once."""
+    return list(dict.fromkeys(cube.forced)) if layout.jump else []
+
+
 def start(layout: Layout, cube: Cube) -> Words:
     """The state before the first level; none if the cube contradicts itself."""
-    states = layout.applying(cube.forced if layout.jump else ())
+    states = layout.applying(_applied(layout, cube))
     return states if set(cube.forced).isdisjoint(cube.banned) else states[:0]
 
 
@@ -95,16 +105,16 @@ def _thinned(
     strata = np.bincount(depth, paths)
     chance = np.minimum(1, paths / strata[depth] * (width / np.count_nonzero(strata)))
     kept = np.flatnonzero(random.random(len(chance)) < chance)
-    return kept, np.minimum(paths[kept] / chance[kept], 1e290)
+    return kept, np.minimum(paths[kept] / chance[kept], _MOST_PATHS)
 
 
 def roots(layout: Layout, cube: Cube, most: int) -> Roots | None:
     """None if there are more than `most` on the way."""
     allowed = allowed_moves(layout, cube)
-    applied, awaited = (cube.forced, ()) if layout.jump else ((), cube.forced)
+    awaited = () if layout.jump else cube.forced
     level = int(layout.owner[[*awaited, *cube.banned]].max(initial=-1)) + 1
     states = start(layout, cube)
-    options = np.tile(np.array(applied, np.int64), (len(states), 1))
+    options = np.tile(np.array(_applied(layout, cube), np.int64), (len(states), 1))
     for index in range(level):
         parent, move = children(layout, index, states, allowed)
         if len(move) > most:

@@ -53,10 +53,9 @@ def kernel(k: Kernel, bits: int, lines: int, leaps: tuple[tuple[int, int], ...])
 
     def rules(depth: Value) -> batches.Rules:
         _, row, shifts = row_at(depth)
-        behind = [
-            row,
-            *(row_at(k.choose(depth > n, depth - n - 1, 0))[1] for n in range(remembered)),
-        ]
+        earlier = [k.choose(depth > n, depth - n - 1, 0) for n in range(remembered)]
+        behind = [row, *(row_at(its_depth)[1] for its_depth in earlier)]
+        # Past the last row lies a spare entry, and `judge` ignores what comes of it.
         ahead = [
             row_at(k.choose(depth + n < depths, depth + n, depths))
             for n in range(1, LOOK_AHEAD + 1)
@@ -74,7 +73,7 @@ def kernel(k: Kernel, bits: int, lines: int, leaps: tuple[tuple[int, int], ...])
                     attacked |= mask >> shift
                 for age, (piece, its_row) in enumerate(zip(pieces, behind, strict=True)):
                     for down, right in leaps:
-                        if down > age + len(frees):
+                        if down > age + len(frees) and abs(right) < bits:
                             squares = piece << right if right > 0 else piece >> -right
                             attacked |= squares & k.choose(next_row - its_row == down, -1, 0)
                 frees.append(allowed & ~attacked)
@@ -133,7 +132,7 @@ class Queens(Engine):
         free = self.everywhere
         for option in cube.banned:
             free &= ~(1 << self.square[option])
-        for option in cube.forced:
+        for option in set(cube.forced):
             if not free >> self.square[option] & 1:
                 return tuple(self.order), 0
             free &= self.spared[option]
@@ -160,13 +159,14 @@ class Queens(Engine):
             yield from work.buffers.search(work.step, root, run)
 
     def _table(self, rows: tuple[int, ...]) -> NDArray[np.uint64]:
+        """The kernel's entry for each row, with its allowed squares left blank."""
         if rows not in self._tables:
             shift = {
                 0: [0] * len(rows),
                 1: [r - min(rows) for r in rows],
                 -1: [max(rows) - r for r in rows],
             }
-            columns = [shift[0], rows, *(shift[slope] for slope in self.shifts.slopes)]
+            columns = [[0] * len(rows), rows, *(shift[slope] for slope in self.shifts.slopes)]
             self._tables[rows] = np.array(columns, np.uint64).T
         return self._tables[rows]
 
@@ -176,9 +176,8 @@ class Queens(Engine):
         buffers = batches.Buffers(self.height, fields, f"u{bits // 8}", listing=False)
         table, depths = np.zeros((self.height + 1, 2 + lines), np.uint64), np.zeros(1, np.int64)
         code = compiled(kernel, self.vectors, bits, lines, leaps)
-        return _Workspace(
-            buffers, table, depths, code.bound(rows=table, depths=depths, **buffers.arrays())
-        )
+        step = code.bound(rows=table, depths=depths, **buffers.arrays())
+        return _Workspace(buffers, table, depths, step)
 
     def split(self, cube: Cube) -> list[Cube] | None:
         rows, free = self._open(cube)

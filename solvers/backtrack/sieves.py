@@ -1,7 +1,8 @@
 """Tables that give all the moves of a level that fit a state, as a few words of bits.
 
-Each sieve has two halves: building its tables from a layout, and a `Shape` that describes the
-lookup to a kernel. Bit `i` of the result stands for the move at the place `bucket + i`.
+Each sieve has two halves: building its tables from a layout, and a shape (`ByKey` or `ByBytes`)
+that describes the lookup to a kernel. Bit `i` of the result stands for the move at the place
+`bucket + i`.
 """
 
 from collections.abc import Callable, Sequence
@@ -26,7 +27,9 @@ Lookup = Callable[[Sequence[Value]], tuple[Value, list[Value]]]
 class Sieve(NamedTuple):
     shape: "ByKey | ByBytes"
     table: Words
-    levels: Words  # for each level, the numbers that the lookup needs
+    #: For each level, the numbers that the lookup needs. By key: its first entry, two words of
+    #: pieces, and each run's rotation and mask. By bytes: its number, no pieces, each byte's shift.
+    levels: Words
     places: Ints  # bucket + bit
     moves: Ints  # what each of those stands for
     last_bucket: int  # the first of the last level, where a candidate means a solution
@@ -163,10 +166,8 @@ def _by_bytes(layout: Layout) -> Sieve:
     table = np.full((count, len(slices) + shape.ahead, 256, words), ~np.uint64(0))
     levels = np.zeros((count, 2 + len(slices)), np.uint64)
     for index in range(count):
-        levels[index, [0, *(2 + slot for slot in slots[index])]] = (
-            index,
-            *(n % 64 for n in starts[index]),
-        )
+        levels[index, 0] = index
+        levels[index, [2 + slot for slot in slots[index]]] = [n % 64 for n in starts[index]]
         windows = [(slot, n, ~flags) for slot, n in zip(slots[index], starts[index], strict=True)]
         windows += [(len(slices) + n, index + 1 + 8 * n, flags) for n in range(shape.ahead)]
         # A jump never lands on a closed level, so moves that need it closed are left out.
@@ -192,6 +193,9 @@ def _by_key(layout: Layout) -> Sieve:
     sources, slots = _spread([[start // 64 for _, (start, _) in row] for row in runs])
     if max(map(len, keys)) > _MOST_KEY_BITS or len(sources) > _MOST_RUNS:
         raise Unfit("its keys are too long")
+    first_entry = np.cumsum([0, *(1 << len(positions) for positions in keys)])
+    if first_entry[-1] > _MOST_ENTRIES:  # before every key is tried with every move
+        raise Unfit("its tables are too large")
     move, word = np.nonzero(layout.mask & pieces)
     piece = np.full(len(layout.level), -1)
     piece[move] = 64 * word + np.bitwise_count((layout.mask & pieces)[move, word] - np.uint64(1))
@@ -199,7 +203,6 @@ def _by_key(layout: Layout) -> Sieve:
     found = [_candidates(layout, n, key, piece, piece_words) for n, key in enumerate(keys)]
     key, move, bit = map(np.concatenate, zip(*found, strict=True))
     words = int(bit.max(initial=0)) // 64 + 1
-    first_entry = np.cumsum([0, *(1 << len(positions) for positions in keys)])
     if words > _MOST_WORDS or first_entry[-1] * words > _MOST_ENTRIES:
         raise Unfit("its tables are too large")
     levels = np.zeros((len(keys), 3 + 2 * len(sources)), np.uint64)
@@ -214,14 +217,8 @@ def _by_key(layout: Layout) -> Sieve:
     np.add.at(table, places // 64, np.uint64(1) << (places % 64).astype(np.uint64))
     only_pieces = not ((layout.put[:, 0] | layout.add[:, 0]) & ~pieces[0]).any()
     own_word = only_pieces and piece_words == 1 and layout.is_additive
-    return Sieve(
-        ByKey(sources, piece_words, words, own_word),
-        table,
-        levels,
-        places,
-        move,
-        64 * words * int(first_entry[-2]),
-    )
+    shape = ByKey(sources, piece_words, words, own_word)
+    return Sieve(shape, table, levels, places, move, 64 * words * int(first_entry[-2]))
 
 
 def _candidates(

@@ -162,11 +162,8 @@ class Array:
 
     def write(self, index: Value, value: Value) -> None:
         """Every lane, one after another."""
-        self.k.builder.store(
-            value.code if value.lanes else self.k.cast(value, self.element),
-            self._at(index),
-            align=1,
-        )
+        code = value.code if value.lanes else self.k.cast(value, self.element)
+        self.k.builder.store(code, self._at(index), align=1)
 
     def pack(self, index: Value, value: Value, keep: Value) -> None:
         """Write the kept lanes one after another. What follows them, for one vector, is lost."""
@@ -179,17 +176,15 @@ class Kernel:
     def __init__(self, vectors: str) -> None:
         self.vectors = vectors
         self.module = ir.Module()
-        self._function = ir.Function(
-            self.module, ir.FunctionType(INT64, [POINTER, INT64]), "kernel"
-        )
+        signature = ir.FunctionType(INT64, [POINTER, INT64])
+        self._function = ir.Function(self.module, signature, "kernel")
         self.builder = ir.IRBuilder(self._function.append_basic_block())
         self.fuel = Value(self, self._function.args[1])
         self.arrays: dict[str, np.dtype[Any]] = {}
 
     def array(self, name: str, dtype: DTypeLike) -> Array:
-        slot = self.builder.gep(
-            self._function.args[0], [INT64(len(self.arrays))], source_etype=POINTER
-        )
+        pointers = self._function.args[0]
+        slot = self.builder.gep(pointers, [INT64(len(self.arrays))], source_etype=POINTER)
         assert name not in self.arrays
         self.arrays[name] = np.dtype(dtype)
         return Array(self, self.builder.load(slot, typ=POINTER), self.arrays[name])
@@ -265,9 +260,8 @@ class Kernel:
         """One of LLVM's own functions, whose result has the type of its first operand."""
         kind = operands[0].type
         if not name.startswith("x86"):
-            name += (
-                f".v{kind.count}{kind.element}" if isinstance(kind, ir.VectorType) else f".{kind}"
-            )
+            is_vector = isinstance(kind, ir.VectorType)
+            name += f".v{kind.count}{kind.element}" if is_vector else f".{kind}"
         signature = ir.FunctionType(kind, [operand.type for operand in operands])
         function = self.module.globals.get(f"llvm.{name}")
         function = function or ir.Function(self.module, signature, f"llvm.{name}")
@@ -278,14 +272,12 @@ class Kernel:
         kind = value.code.type
         if self.vectors == "avx512":
             # Passing the value through spares AMD's processors a false dependency.
-            return self.intrinsic(
-                "experimental.vector.compress", value.code, keep.code, value.code
-            ).code
+            operands = value.code, keep.code, value.code
+            return self.intrinsic("experimental.vector.compress", *operands).code
         words = ir.VectorType(INT32, 8)
         order = self._shuffles(value.lanes).vector(keep.as_bits() * 8, 8)
-        moved = self.intrinsic(
-            "x86.avx2.permd", self.builder.bitcast(value.code, words), order.code
-        )
+        as_words = self.builder.bitcast(value.code, words)
+        moved = self.intrinsic("x86.avx2.permd", as_words, order.code)
         return self.builder.bitcast(moved.code, kind)
 
     def _shuffles(self, lanes: int) -> Array:

@@ -4,6 +4,10 @@ A state is the words of a `Layout` and its candidates, one bit for each move tha
 takes the lowest candidate, applies that move to the words, and looks up the child's own
 candidates in the tables of a sieve. That is all: no lists, no undoing, no branches.
 
+The *script* has a line for each depth: the bits of the state to keep, the bits that are pieces,
+and the sieve's numbers for the next level. Depth 0 holds the roots, whose one candidate is a move
+that does nothing. *Effects* are what each move adds to the words, and then what it sets.
+
 Limits: no routes; at most 8 words of state, 512 options for a decision, and counters to 255.
 """
 
@@ -16,7 +20,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puzzlec.compiler.model import Model, Sweep
-from puzzlec.compiler.passes.cubes import WHOLE, Cube, numbers_in, restrict
+from puzzlec.compiler.passes.cubes import WHOLE, Cube, numbers_in, restrict, split
 from puzzlec.compiler.passes.tighten import relaxed, tighten
 from puzzlec.solvers.backtrack import batches, probing
 from puzzlec.solvers.backtrack.batches import Stage, State
@@ -30,7 +34,9 @@ from puzzlec.solvers.backtrack.sieves import ByBytes, ByKey, sieve_for
 from puzzlec.solvers.backtrack.staging import Kernel, Value
 from puzzlec.solvers.run import Run
 
+_MOST_ROOTS = 20_000  # beyond, new tables for the one cube are quicker
 _MOST_WORDS = 8
+_SECONDS_A_NODE, _SECONDS_A_JUMP = 3e-9, 6e-9
 
 
 def kernel(
@@ -64,7 +70,8 @@ def kernel(
 
         def move(draft: State) -> State:
             place, *after = draft
-            effect = place * ((words - own_word) * (2 - additive)) - own_word
+            stored = words - own_word
+            effect = place * (stored if additive else 2 * stored) - own_word
             for word in range(own_word, words):
                 if not additive:
                     after[word] |= effects[effect + words + word]
@@ -97,8 +104,8 @@ def _take_lowest(k: Kernel, words: Sequence[Value]) -> tuple[Value, list[Value]]
 
 class _Workspace(NamedTuple):
     buffers: batches.Buffers
-    script: NDArray[np.uint64]  # for each depth: the bits to keep, the pieces, the sieve's numbers
-    shape: NDArray[np.int64]
+    script: NDArray[np.uint64]
+    shape: NDArray[np.int64]  # the script's lines in use, their length, and the last bucket
     step: Callable[[int], int]
 
 
@@ -124,9 +131,8 @@ class Table(Engine):
         layout = self.layout
         self.sieve = sieve_for(layout)
         places, moves = self.sieve.places, self.sieve.moves
-        effects = (
-            layout.put + layout.add if layout.is_additive else np.hstack([layout.add, layout.put])
-        )
+        add, put = layout.add, layout.put
+        effects = add + put if layout.is_additive else np.hstack([add, put])
         if isinstance(self.sieve.shape, ByKey) and self.sieve.shape.own_word:
             effects = effects[:, 1:]
         # One more place, whose move does nothing, leads from a root to its first candidates.
@@ -147,41 +153,44 @@ class Table(Engine):
         if not cubes:
             return Estimate(0, 0, 0)
         nodes, solutions = probing.beam(self.layout, self.pockets, cubes, probes, seed)
-        seconds_a_node = 6e-9 if self.layout.jump else 3e-9
+        seconds_a_node = _SECONDS_A_JUMP if self.layout.jump else _SECONDS_A_NODE
         return Estimate(float(nodes.sum()), solutions, float(nodes.sum()) * seconds_a_node)
 
     def efforts(self, cubes: Sequence[Cube], seed: int) -> list[float]:
+        if not cubes:
+            return []
         width = min(300 + 20 * len(cubes), 5000)
-        return (
-            list(probing.beam(self.layout, self.pockets, cubes, width, seed)[0].tolist())
-            if cubes
-            else []
-        )
+        nodes, _ = probing.beam(self.layout, self.pockets, cubes, width, seed)
+        return list(nodes.tolist())
 
     def count(self, cube: Cube, run: Run) -> Iterator[int]:
-        roots = probing.roots(self.layout, cube, batches.BATCH)
+        roots = probing.roots(self.layout, cube, _MOST_ROOTS)
         if roots is None:
             yield from self._narrowed(cube).count(WHOLE, run)
             return
         with pooled(self._pools[False], lambda: self._workspace(listing=False), run) as work:
-            yield from self._search(work, roots.level, roots.states, run)
+            for batch in roots.in_batches(batches.BATCH):
+                yield from self._search(work, batch.level, batch.states, run)
 
     def solutions(self, cube: Cube, run: Run) -> Iterator[Sequence[int]]:
-        roots = probing.roots(self.layout, cube, batches.BATCH)
+        roots = probing.roots(self.layout, cube, _MOST_ROOTS)
         if roots is None:
             narrowed = self._narrowed(cube)
             numbers = numbers_in(self.model, narrowed.model)
             yield from (numbers[list(found)].tolist() for found in narrowed.solutions(WHOLE, run))
             return
-        prefixes, options = [row[row != SKIP].tolist() for row in roots.options], self._options
+        options = self._options
         with pooled(self._pools[True], lambda: self._workspace(listing=True), run) as work:
-            for found in self._search(work, roots.level, roots.states, run):
-                for length, root, *moves in work.buffers.moves[:found].tolist():
-                    yield prefixes[root] + [options[m] for m in moves[:length] if m in options]
+            for batch in roots.in_batches(batches.BATCH):
+                prefixes = [[o for o in row if o != SKIP] for row in batch.options.tolist()]
+                for found in self._search(work, batch.level, batch.states, run):
+                    for length, root, *moves in work.buffers.moves[:found].tolist():
+                        yield prefixes[root] + [options[m] for m in moves[:length] if m in options]
 
     def split(self, cube: Cube) -> list[Cube] | None:
-        roots = probing.roots(self.layout, cube, 1)
-        return super().split(cube) if roots is None else probing.split(self.layout, cube, roots)
+        if (roots := probing.roots(self.layout, cube, 1)) is None:
+            return split(self.model, cube, self.sweep.items)
+        return probing.split(self.layout, cube, roots)
 
     def _narrowed(self, cube: Cube) -> Engine:
         """An engine for just this cube, which reaches too far down our order to be a root."""
@@ -199,22 +208,11 @@ class Table(Engine):
         buffers = batches.Buffers(depths, fields, np.uint64, listing)
         script = np.zeros((depths, layout.words + 1 + sieve.levels.shape[1]), np.uint64)
         shape = np.array([*script.shape, sieve.last_bucket], np.int64)
-        code = compiled(
-            kernel,
-            self.vectors,
-            sieve.shape,
-            self.pockets,
-            layout.words,
-            layout.is_additive,
-            listing,
-        )
-        arrays = {
-            "table": sieve.table,
-            "effects": self.effects,
-            "script": script,
-            "script_shape": shape,
-        }
-        return _Workspace(buffers, script, shape, code.bound(**arrays, **buffers.arrays()))
+        fitted = sieve.shape, self.pockets, layout.words, layout.is_additive, listing
+        code = compiled(kernel, self.vectors, *fitted)
+        arrays = buffers.arrays() | {"table": sieve.table, "effects": self.effects}
+        step = code.bound(script=script, script_shape=shape, **arrays)
+        return _Workspace(buffers, script, shape, step)
 
     def _search(self, work: _Workspace, level: int, states: Words, run: Run) -> Iterator[int]:
         layout = self.layout

@@ -193,6 +193,49 @@ class TestWordEdges:
         self.agree(model, vectors, (ByKey, ByBytes))
 
 
+def every_engine(model):
+    return [Fewest(model), table(model), Merging(model, model.sweeps[0], 9)]
+
+
+def test_forcing_an_option_twice_is_forcing_it_once():
+    model = tighten(lowered(kind="queens", board=6))
+    solution = in_order(plain.solutions(model, Run()))[0]
+    cube, engines = Cube(solution[:1] * 2), every_engine(model)
+    for engine in [*engines, Queens(model, "auto")]:
+        assert sum(engine.count(cube, Run())) == 1
+    for engine in engines[:2]:
+        assert in_order(engine.solutions(cube, Run())) == [solution]
+
+
+def test_bounds_that_cross_leave_no_solution():
+    model = tighten(lowered(kind="queens", board=6))
+    model = model.bounded(int(model.decisions[0]), 2, 1)
+    for engine in every_engine(model):
+        assert sum(engine.count(WHOLE, Run())) == 0
+    assert tighten(model).n_options == 0
+    with pytest.raises(Unfit):
+        Queens(model, "auto")
+
+
+@pytest.mark.parametrize("weight", [0, -1, 2**32 + 1])
+def test_a_weight_that_an_entry_cannot_hold_is_refused(weight):
+    build = Builder()
+    with pytest.raises(ValueError, match="a weight must be"):
+        build.cover(build.options(["a"]), build.items("load", ["load"]), weight)
+
+
+@pytest.mark.parametrize("vectors", PATHS)
+def test_a_leap_wider_than_a_lane(vectors):
+    build, far = Builder(), 33
+    grid = build.options([str(n) for n in range(3 * (far + 1))]).reshape(3, -1)
+    build.cover(grid, build.items("row", list("abc"))[:, None])
+    build.cover(grid, build.items("column", [str(n) for n in range(far + 1)], 0, 1))
+    build.cover([grid[:2, 0], grid[1:, far]], build.items("leap", ["upper", "lower"], 0, 1))
+    engine = Queens(build.build(), vectors)
+    assert engine.shifts.leaps == ((1, far),)
+    assert sum(engine.count(WHOLE.banning(grid[:, 5:].ravel().tolist()), Run())) == 5 * 4 * 3
+
+
 @pytest.mark.parametrize("vectors", PATHS)
 def test_a_listing_longer_than_many_batches(vectors):
     model = tighten(lowered(kind="permutation", items=7))
