@@ -40,6 +40,10 @@ class Pace:
     def known(self) -> bool:
         return self._warm_up.seconds >= _WARM_UP
 
+    @property
+    def trusted(self) -> bool:
+        return self._rate is self._since
+
     def seconds(self, effort: float) -> float:
         """Of one worker's time."""
         return effort / self._rate.effort * self._rate.seconds
@@ -72,7 +76,9 @@ class Pace:
         """Seconds for the next order: fewer towards the end, so that all finish together."""
         if not self.known:
             return self._finest
-        coarsest = max(self._coarsest, slots / 100)  # one scheduler serves every slot
+        # Short orders at first give a larger sample. But one scheduler serves every slot.
+        coarsest = min(self._coarsest, self._since.seconds / slots / 20)
+        coarsest = max(coarsest, _GRAIN, slots / 100)
         return max(self._finest, min(coarsest, self.seconds(left) / slots / 12))
 
     def trifling(self, grain: float) -> float:

@@ -14,7 +14,7 @@ from puzzlec.solvers.longrun.crew import Crew
 from puzzlec.solvers.longrun.pace import Pace
 from puzzlec.solvers.longrun.worker import Order, Piece, Report, Verb
 
-_FRONTIER = 1000  # open cubes beyond which the newest go first
+_FRONTIER = 2000  # open cubes beyond which the newest go first
 _BATCH = 2000  # cubes in one order, at most
 
 
@@ -66,7 +66,7 @@ class Scheduler:
         if order.verb is not Verb.SURVEY:
             pace.learn(order, report)
         pieces = report.open[::-1]
-        if pace.known or len(pieces) > _FRONTIER // 10:
+        if pace.known or len(pieces) > _FRONTIER // 20:
             self._random.shuffle(pieces)
         self._waiting += pieces
         if not pace.known:  # the lightest go first, to measure the rate without waste
@@ -95,7 +95,15 @@ class Scheduler:
         )
         # A second order for each slot is at hand the moment that the first is done.
         while self._waiting and len(self._sent) < slots * (1 + pace.known):
+            if pace.trusted and len(self._waiting) < _FRONTIER // 2:
+                self._bring_forward(heaviest)
             self._send(self._next(terms, load))
+
+    def _bring_forward(self, heaviest: float) -> None:
+        """Split early what must be split: a few rough estimates would outweigh all the rest."""
+        efforts = [0 if piece.atomic else piece.effort for piece in self._waiting]
+        if max(efforts) > heaviest:
+            self._waiting.append(self._waiting.pop(efforts.index(max(efforts))))
 
     def _next(self, terms: Order, load: float) -> Order:
         """An order to split the next piece, or to search as many as make up the load."""

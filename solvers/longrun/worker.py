@@ -169,6 +169,8 @@ class Worker:
                 sample = Random(run.seed).sample(group, _SAMPLE)
                 efforts = [fmean(self.plan.effort(sample))] * len(group)
             else:
-                efforts = self.plan.effort(group)
+                # One estimate is noisy, so each goes halfway to the mean. Their sum stays.
+                mean = fmean(efforts := self.plan.effort(group))
+                efforts = [(effort + mean) / 2 for effort in efforts]
             pieces += map(Piece, group, (max(float(effort), _LEAST_EFFORT) for effort in efforts))
         return pieces

@@ -99,4 +99,6 @@ def test_time_left_is_the_open_effort_at_the_measured_rate():
     assert not measured.known
     measured.learn(Order(Verb.SEARCH, []), Report(finished=[Piece(WHOLE, 500)], searching=2.0))
     assert measured.time_left(left=10_000, slots=4) == 10
+    measured.learn(Order(Verb.SEARCH, []), Report(finished=[Piece(WHOLE, 5e5)], searching=1000.0))
+    assert measured.time_left(left=10_000, slots=4) == pytest.approx(5)  # the warm-up is dropped
     assert measured.grain(1e9, 4) > measured.grain(10_000, 4) > measured.grain(100, 4)
