@@ -2,9 +2,11 @@
 
 import json
 import os
+import signal
 import sys
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any, TextIO
 
 from puzzlec.compiler.errors import printable
@@ -45,6 +47,25 @@ def say(text: str, end: str = "\n") -> None:
         # The reader has all that it wants. Left to typer, this would exit 1: "no solution".
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         raise SystemExit(141) from None
+
+
+@contextmanager
+def unbroken() -> Iterator[None]:
+    """Hold Ctrl-C back until the block has ended. A second one gets through."""
+    usual = signal.default_int_handler
+    if (
+        threading.current_thread() is not threading.main_thread()
+        or signal.getsignal(signal.SIGINT) is not usual
+    ):
+        yield
+        return
+    signal.signal(signal.SIGINT, lambda *_: signal.signal(signal.SIGINT, usual))
+    try:
+        yield
+    finally:
+        pressed = signal.signal(signal.SIGINT, usual) is usual
+    if pressed:
+        raise KeyboardInterrupt
 
 
 def as_json(value: Any) -> str:

@@ -1,14 +1,14 @@
 """`puzzlec solve`."""
 
 from collections.abc import Generator
-from contextlib import closing
+from contextlib import closing, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from puzzlec.cli import draw, options, outcome
-from puzzlec.cli.console import as_json, note
+from puzzlec.cli.console import as_json, note, unbroken
 from puzzlec.cli.destination import Destination, File
 from puzzlec.cli.options import Format
 from puzzlec.compiler.errors import UsageError, plural
@@ -76,8 +76,10 @@ def command(
         texts = _texts(job, limit, shown, album, at_once=out is None and not progress)
         with outcome.attempting(puzzle, job, progress), closing(texts):
             for text in texts:
-                destination.write(_entry(text, printed, form))
-                printed += 1
+                # A JSON object must be closed, and agree with its own list, whenever it is cut.
+                with unbroken() if form is Format.JSON else nullcontext():
+                    destination.write(_entry(text, printed, form))
+                    printed += 1
         job.found = printed
         fields = as_json(outcome.summary(puzzle, job, stats=stats))
         if form is Format.JSON:

@@ -13,11 +13,19 @@ import pytest
 from dawdling import Dawdles
 
 from puzzlec import Progress, job, load
-from puzzlec.cli.destination import File
+from puzzlec.cli.destination import Destination, File
 from puzzlec.cli.display import described
 
 ENDLESS = ("queens-8", "--set", "board=18")
 FIELDS = {"status", "count", "found", "partial", "backend", "distinct", "conventions", "notes"}
+
+
+@pytest.fixture(autouse=True)
+def ctrl_c_works():
+    """A shell starts a background job with it ignored, and child processes inherit that."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
 
 
 def process(*arguments, **settings):
@@ -117,6 +125,20 @@ def test_ctrl_c_keeps_what_was_printed(backend):
         assert (run.wait(), run.stderr.read()) == (130, "")
     assert (fields["status"], fields["count"], fields["partial"]) == ("interrupted", None, True)
     assert fields["found"] == len(fields["solutions"]) > 0
+
+
+def test_ctrl_c_in_the_midst_of_a_write_leaves_whole_json(cli, monkeypatch):
+    write = Destination.write
+
+    def interrupted(destination, text):
+        write(destination, text)
+        monkeypatch.undo()
+        signal.raise_signal(signal.SIGINT)
+
+    monkeypatch.setattr(Destination, "write", interrupted)
+    status, out, _ = cli("solve", "queens-4", "--all", "--format", "json")
+    fields = json.loads(out)
+    assert (status, fields["found"], len(fields["solutions"])) == (130, 1, 1)
 
 
 def test_a_closed_pipe_ends_the_run_in_silence():
