@@ -9,6 +9,7 @@ The exit status is 1 if any program gave a wrong answer or failed; a missed targ
 """
 
 import argparse
+import compileall
 import json
 import platform
 import re
@@ -199,6 +200,9 @@ def main(arguments: Sequence[str]) -> int:
     options = parser().parse_args(arguments)
     if message := objection(options):
         parser().error(message)
+    # An editable install may lack the bytecode that pip writes for any other.
+    for source in ("puzzlec", "compiler", "solvers"):
+        compileall.compile_dir(HERE.parent / source, quiet=1)
     with tempfile.TemporaryDirectory() as folder:
         runner = Runner(Path(folder), options.repeat, options.limit)
         figures = run(runner, options)

@@ -140,9 +140,9 @@ class Board:
 
 def same_partition(one: Ints, other: Ints) -> bool:
     """Whether two numberings group the cells alike, with -1 for cells in no group."""
-    pairs = np.unique(np.stack([one, other]), axis=1)
-    sizes = {len(set(numbers)) for numbers in pairs.tolist()}
-    return sizes == {pairs.shape[1]} and np.array_equal(one < 0, other < 0)
+    pairs = set(zip(one.tolist(), other.tolist(), strict=True))
+    sizes = {len(set(numbers)) for numbers in zip(*pairs, strict=True)}
+    return sizes == {len(pairs)} and np.array_equal(one < 0, other < 0)
 
 
 def _sorted(*keys: Ints) -> Ints:

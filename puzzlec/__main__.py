@@ -8,7 +8,7 @@ import sys
 def main() -> None:
     # We do no linear algebra worth a thread, and starting OpenBLAS's costs CPU on every core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(50_000)  # importing makes many objects and no garbage
+    gc.set_threshold(200_000)  # importing makes many objects and no garbage
     sys.set_int_max_str_digits(0)  # counts have any number of digits
     try:
         from puzzlec.cli.app import run

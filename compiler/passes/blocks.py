@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from puzzlec.compiler.arrays import Bools, Ints, Sparse
+from puzzlec.compiler.arrays import Bools, Ints, Sparse, distinct
 from puzzlec.compiler.model import Model
 
 
@@ -14,7 +14,7 @@ def stranded_edges(model: Model, forced: Bools) -> Bools:
         return dead
     block = _blocks(model.n_items, edges.column, edges.value)
     stranded = (np.bincount(block)[block] == 1) & (edges.column != edges.value)
-    for needed in np.unique(block[forced[edges.row]])[:2]:
+    for needed in distinct(block[forced[edges.row]])[:2]:
         stranded |= block != needed
     dead[edges.row[stranded]] = True
     return dead
@@ -27,7 +27,7 @@ def _blocks(size: int, tails: Ints, heads: Ints) -> Ints:
     adjacent = Sparse.of(size, *ends, numbers).lists()
     depth, low, block = [0] * size, [0] * size, list(range(len(tails)))
     pending: list[int] = []
-    for root in np.unique(tails).tolist():
+    for root in distinct(tails).tolist():
         if depth[root]:
             continue
         depth[root] = low[root] = 1

@@ -10,7 +10,7 @@ that is still open, instead of skipping one at a time.
 
 import numpy as np
 
-from puzzlec.compiler.arrays import Ints, Sparse
+from puzzlec.compiler.arrays import Ints, Sparse, distinct
 from puzzlec.compiler.model import Model, Sweep
 from puzzlec.solvers.backtrack.engine import Unfit
 
@@ -31,9 +31,12 @@ def spans(table: Sparse, level: Ints) -> tuple[Ints, Ints]:
 
 
 def frontier(model: Model, sweep: Sweep) -> float:
-    """How many items are half decided at the average level. Narrow orders do best."""
-    level = model.owners(sweep.items)
-    first, last = np.hstack([spans(model.coverers, level), spans(model.colourers, level)])
+    """How many items are half decided at the average level. Narrow orders do best.
+
+    Where there are colours, they alone count: an order gains little by using up tiles early.
+    """
+    table = model.colourers if len(model.colours.column) else model.coverers
+    first, last = spans(table, model.owners(sweep.items))
     return float((last - first).sum() / max(1, len(sweep.items)))
 
 
@@ -54,7 +57,7 @@ class Levels:
         decisions = sweep.items[model.supply[sweep.items] > 0]
         self.jump = may_jump and _gains_from_jumping(model, decisions)
         if not self.jump:  # a decision that owns no option needs no level
-            decisions = decisions[np.unique(model.owners(decisions))]
+            decisions = decisions[distinct(model.owners(decisions))]
         if len(decisions) > _MOST_LEVELS:
             raise Unfit(f"it has more than {_MOST_LEVELS} decisions")
         self.decisions = decisions

@@ -5,7 +5,8 @@ too, so we try the most promising choices first and stop when we have spent a sm
 time that the best one so far is expected to take.
 """
 
-from itertools import product
+from itertools import groupby, zip_longest
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +20,9 @@ from puzzlec.solvers.backtrack.table import Table
 from puzzlec.solvers.run import Run
 
 _SHARE, _MOST_SECONDS = 0.1, 3.0
-_MOST_CUBES, _MOST_ITEMS = 200, 5
+_HANDICAP = 1.25
+_WIDTH, _MOST_WIDTH = 200, 1500  # of a probe, which grows with the time at stake and the cubes
+_MOST_CUBES, _MOST_ITEMS = 200, 10
 
 #: An item that breaks the symmetry, and the cubes that it gives.
 Break = tuple[int | None, list[Cube]]
@@ -43,35 +46,50 @@ def narrowest_first(model: Model) -> list[Sweep]:
     return sorted(sweeps, key=lambda sweep: frontier(model, sweep))
 
 
+def _varied(model: Model, items: list[int]) -> list[int]:
+    """Items with few options, taking each sort in turn: a corner tile, an edge tile, and so on."""
+    sorts = [list(sort) for _, sort in groupby(items, key=lambda item: model.supply[item])]
+    few = [sort for sort in sorts if model.supply[sort[0]] <= 8 * model.supply[items[0]]]
+    return [item for turn in zip_longest(*few) for item in turn if item is not None]
+
+
+def _probe_seconds(engine: Table, width: int) -> float:
+    return len(engine.layout) * (5e-5 + 2e-7 * width)
+
+
 class Chooser:
     """Time is reckoned from the work done, not read from a clock, so a seed gives one plan."""
 
     def __init__(self, model: Model, run: Run, vectors: str) -> None:
         self.model, self.run, self.vectors = model, run, vectors
         self.spent, self.probes = 0.0, 0
-        self.best = float("inf")
+        self.best = inf
         self.sweeps = narrowest_first(model)
         self._engines: dict[str, Table | Unfit] = {}
 
     @property
     def budget(self) -> float:
-        return min(_MOST_SECONDS, _SHARE * self.best)
+        """A smaller share of a long search, since threads cannot share this work."""
+        return min(_SHARE * self.best, 0.25 + _SHARE / 5 * self.best, _MOST_SECONDS)
 
     def first_guess(self) -> float:
         """The seconds that the narrowest order would take, before any time goes into choosing."""
         engine = self._engine(self.sweeps[0])
         if isinstance(engine, Unfit):
-            return float("inf")
-        return self._cost(engine, [WHOLE], 1) / max(1, len(self.model.symmetries))
+            return inf
+        return self._cost(engine, [WHOLE], _WIDTH) / max(1, len(self.model.symmetries))
 
     def choose(self) -> Choice:
-        choices = []
-        for sweep, (item, cubes) in self._candidates():
-            if self.spent > self.budget:
-                break
-            if isinstance(engine := self._engine(sweep), Table):
+        """First the order, with the most promising break; then the break, with the best order."""
+        first, *others = self._breaks()
+        choices: list[Choice] = []
+        for sweep in self.sweeps:
+            if self.spent < 0.75 * self.budget and isinstance(engine := self._engine(sweep), Table):
+                choices.append(self._tried(engine, *first))
+        for item, cubes in others if choices else ():
+            if self.spent < self.budget:
+                engine = min(choices, key=lambda choice: choice.seconds).engine
                 choices.append(self._tried(engine, item, cubes))
-                self.best = min(self.best, choices[-1].seconds)
         for choice in sorted(choices, key=lambda choice: choice.seconds):
             try:
                 choice.engine.prepare()
@@ -81,19 +99,16 @@ class Chooser:
                 return self._turned(choice)
         raise next(reason for reason in self._engines.values() if isinstance(reason, Unfit))
 
-    def _candidates(self) -> list[tuple[Sweep, Break]]:
-        """Both lists start with their best, and the order counts for more than the break."""
-        breaks = self._breaks()
-        pairs = product(range(len(self.sweeps)), range(len(breaks)))
-        ranked = sorted(pairs, key=lambda pair: (max(pair[0], pair[1] // 2), pair))
-        return [(self.sweeps[sweep], breaks[broken]) for sweep, broken in ranked]
-
     def _tried(self, engine: Table, item: int | None, cubes: list[Cube]) -> Choice:
         if len(cubes) <= _MOST_CUBES:
             cubes = [self._images(engine, cube)[0] for cube in cubes]
-        seconds = self._cost(engine, cubes, 1)
-        if seconds < self.best and self.spent < _SHARE * seconds:  # it may be luck: look again
-            seconds = (seconds + 2 * self._cost(engine, cubes, 2)) / 3
+        seconds = self._cost(engine, cubes, self._width(cubes))
+        if _HANDICAP * seconds < self.best and self.spent < _SHARE * seconds:
+            # The best of many noisy figures is mostly luck, so a winner must show it again.
+            seconds = self._cost(engine, cubes, 3 * self._width(cubes))
+        # Earlier choices are the more promising, so a later one must be clearly better.
+        seconds *= 1 if self.best == inf else _HANDICAP
+        self.best = min(self.best, seconds)
         return Choice(seconds, engine, cubes, item)
 
     def _breaks(self) -> list[Break]:
@@ -101,7 +116,7 @@ class Chooser:
         model, found = self.model, list[Break]()
         if len(model.symmetries) > 1:
             first = [item for item in model.decisions[:1].tolist() if model.lo[item] == 1]
-            for item in fixed_items(model)[:_MOST_ITEMS] or first:
+            for item in _varied(model, fixed_items(model))[:_MOST_ITEMS] or first:
                 cubes = orbit_cubes(model, item, 50 * _MOST_CUBES * len(model.symmetries))
                 if cubes is not None and len(cubes) <= (_MOST_CUBES if found else 50 * _MOST_CUBES):
                     found.append((item, cubes))
@@ -123,22 +138,25 @@ class Chooser:
             mirrored(self.model, cube), key=lambda c: sorted(level[list(c.forced)].tolist())
         )
 
-    def _cost(self, engine: Table, cubes: list[Cube], care: int) -> float:
+    def _width(self, cubes: list[Cube]) -> int:
+        at_stake = max(1, 0 if self.best == inf else self.best / 3, len(cubes) / 8)
+        return int(min(_MOST_WIDTH, _WIDTH * at_stake))
+
+    def _cost(self, engine: Table, cubes: list[Cube], width: int) -> float:
         self.run.check()
         self.probes += 1
-        width = care * (200 if self.best < 30 else 400)
-        self.spent += len(engine.layout) * (5e-5 + 2e-7 * width) + 1e-4 * len(cubes)
-        setting_up = len(cubes) * (3e-4 if engine.layout.jump else 2e-2)
+        self.spent += _probe_seconds(engine, width) + 1e-4 * len(cubes)
+        setting_up = len(cubes) * (3e-4 if engine.layout.jump else 5e-3)
         return setting_up + engine.estimate_all(cubes, width, self.run.seed + self.probes).seconds
 
     def _turned(self, choice: Choice) -> Choice:
         """In a long search it pays to ask, for each cube, which of its images is the easiest."""
-        each = len(choice.engine.layout) * 1.2e-4 * len(self.model.symmetries)
+        each = _probe_seconds(choice.engine, 4 * _WIDTH) * len(self.model.symmetries)
         if not choice.engine.layout.jump or each * len(choice.cubes) > self.budget:
             return choice
         costs = []
         for cube in choice.cubes:
             images = self._images(choice.engine, cube)
-            seconds = [self._cost(choice.engine, [image], 4) for image in images]
+            seconds = [self._cost(choice.engine, [image], 4 * _WIDTH) for image in images]
             costs.append((min(seconds), images[int(np.argmin(seconds))]))
         return choice._replace(seconds=sum(s for s, _ in costs), cubes=[cube for _, cube in costs])

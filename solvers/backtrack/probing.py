@@ -104,7 +104,8 @@ def _thinned(
     """
     strata = np.bincount(depth, paths)
     chance = np.minimum(1, paths / strata[depth] * (width / np.count_nonzero(strata)))
-    kept = np.flatnonzero(random.random(len(chance)) < chance)
+    # Evenly spaced picks vary much less than a coin for each state would.
+    kept = np.flatnonzero(np.diff((np.cumsum(chance) + random.random()) // 1, prepend=0))
     return kept, np.minimum(paths[kept] / chance[kept], _MOST_PATHS)
 
 
