@@ -91,5 +91,5 @@ class Sparse:
         return Sparse(start, self.column[entries], self.value[entries])
 
     def keep(self, entries: Bools) -> "Sparse":
-        start = np.concatenate([[0], np.cumsum(entries)])[self.start]
+        start = self.start - np.searchsorted(np.flatnonzero(~entries), self.start)
         return Sparse(start, self.column[entries], self.value[entries])

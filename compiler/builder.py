@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from puzzlec.compiler.arrays import Ints, Sparse, distinct, run_starts, totals
+from puzzlec.compiler.arrays import Bools, Ints, Sparse, distinct, totals
 from puzzlec.compiler.model import Extreme, Family, Model, Sweep
 from puzzlec.compiler.names import NameBlock, Names, Pattern
 
@@ -24,29 +24,37 @@ class Entries:
             part.append(numbers.astype(np.int32).ravel())
 
     def arrays(self) -> tuple[Ints, Ints, Ints]:
-        first, second, third = map(np.concatenate, self._parts)
+        for part in self._parts:
+            part[:] = [np.concatenate(part)] if len(part) > 1 else part
+        [first], [second], [third] = self._parts
         return first, second, third
 
-    def grouped(self) -> tuple[Ints, Ints, Ints, Ints]:
-        """Each distinct (row, column) in order, all the values, and where each pair's begin."""
-        row, column, value = self.arrays()
-        key = row.astype(np.int64) << 32 | column
-        order = np.argsort(key, kind="stable")
-        starts = run_starts(key[order])
-        firsts = order if len(starts) == len(order) else order[starts]
-        return row[firsts], column[firsts], value[order], starts
+    def _in_order(self) -> tuple[Ints, Ints, Ints, Bools]:
+        """The triples by row and column, and which begin a new pair. This empties the store."""
+        order = self._order()
+        row, column, value = (part.pop()[order] for part in self._parts)
+        is_new = np.ones(len(row), bool)
+        is_new[1:] = (row[1:] != row[:-1]) | (column[1:] != column[:-1])
+        return row, column, value, is_new
+
+    def _order(self) -> Ints:
+        row, column, _ = self.arrays()
+        key = np.left_shift(row, 32, dtype=np.int64)
+        key |= column
+        return np.argsort(key, kind="stable")
 
     def summed(self, height: int) -> Sparse:
-        row, column, value, starts = self.grouped()
-        sums = value if len(starts) == len(value) else np.add.reduceat(value, starts)
-        return Sparse.of_sorted(height, row, column, sums)
+        row, column, value, is_new = self._in_order()
+        if is_new.all():
+            return Sparse.of_sorted(height, row, column, value)
+        sums = np.add.reduceat(value, np.flatnonzero(is_new))
+        return Sparse.of_sorted(height, row[is_new], column[is_new], sums)
 
     def agreed(self, height: int) -> tuple[Sparse, Ints]:
         """The table, and the rows that give one column two values."""
-        row, column, value, starts = self.grouped()
-        least = np.minimum.reduceat(value, starts)
-        torn = row[least != np.maximum.reduceat(value, starts)]
-        return Sparse.of_sorted(height, row, column, least), distinct(torn)
+        row, column, value, is_new = self._in_order()
+        torn = row[1:][~is_new[1:] & (value[1:] != value[:-1])]
+        return Sparse.of_sorted(height, row[is_new], column[is_new], value[is_new]), distinct(torn)
 
 
 class Builder:
@@ -123,6 +131,7 @@ class Builder:
         self._extreme = Extreme(item, most)
 
     def build(self) -> Model:
+        """The model. The builder is spent."""
         height = len(self._options)
         colours, torn = self._colours.agreed(height)
         if len(torn):

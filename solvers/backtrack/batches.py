@@ -20,6 +20,7 @@ as long as any descendant, so then a batch is emptied before it is filled again.
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -107,7 +108,7 @@ class Search:
     def _pass(self, depth: Value, rules: Rules) -> None:
         """Step the top of a batch once."""
         k, size, found_before = self.k, self.sizes[depth], self.found.now
-        first = k.choose(size > BATCH, size - BATCH, 0)
+        first = k.choose(size > BATCH, size - BATCH + self.lanes - 1 & -self.lanes, 0)
         here = self._batch(depth)[: self.fields + self.listing]
         parents, children = k.variable(first), k.variable(self.sizes[depth + 1])
         for field in here if self.lanes > 1 else ():
@@ -203,13 +204,20 @@ def _push(fields: Sequence[Array], end: Variable, values: Sequence[Value], keep:
     end.now += keep.how_many()
 
 
+def _aligned(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
+    """Zeros that start on a cache line, so that a vector need not straddle two."""
+    size = prod(shape) * np.dtype(dtype).itemsize
+    raw = np.zeros(size + 64, np.uint8)
+    return raw[-raw.ctypes.data % 64 :][:size].view(dtype).reshape(shape)
+
+
 class Buffers:
     """The memory of one search, which can be used for one set of roots after another."""
 
     def __init__(self, depths: int, fields: int, dtype: DTypeLike, listing: bool) -> None:
         self.fields, self.listing = fields, listing
-        self.states = np.zeros((depths + 1, fields + _LOG * listing, _ROOM), dtype)
-        self.drafts = np.zeros((fields + _LINKS, _ROOM), dtype)
+        self.states = _aligned((depths + 1, fields + _LOG * listing, _ROOM), dtype)
+        self.drafts = _aligned((fields + _LINKS, _ROOM), dtype)
         self.sizes = np.zeros(depths + 2, np.int64)
         self.registers = np.array([0, 0, 0, 0, depths + 2], np.int64)
         self.ends = np.zeros(2 * _ROOM, dtype)

@@ -31,7 +31,7 @@ from puzzlec.solvers.run import Run
 #: of the path that ends there, or 0.
 Mates = NDArray[np.uint8]
 SECONDS_A_STATE = 1.5e-7
-_TELLING = 10_000  # states in a layer; if so many have not merged, later ones hardly will
+_TELLING = 5_000  # states in a layer; if so many have not merged, later ones hardly will
 _LEAST_LAYER = 256  # states, however little memory is spare
 _CHUNK = 1 << 20  # pairs of a state and a move to test at a time
 _MIXER = np.uint64(0x9E3779B97F4A7C15)

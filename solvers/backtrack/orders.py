@@ -19,7 +19,7 @@ from puzzlec.solvers.backtrack.levels import frontier
 from puzzlec.solvers.backtrack.table import Table
 from puzzlec.solvers.run import Run
 
-_SHARE, _MOST_SECONDS = 0.1, 3.0
+_SHARE, _MOST_SECONDS = 0.08, 3.0
 _HANDICAP = 1.25
 _WIDTH, _MOST_WIDTH = 200, 1500  # of a probe, which grows with the time at stake and the cubes
 _MOST_CUBES, _MOST_ITEMS = 200, 10
@@ -54,7 +54,7 @@ def _varied(model: Model, items: list[int]) -> list[int]:
 
 
 def _probe_seconds(engine: Table, width: int) -> float:
-    return len(engine.layout) * (5e-5 + 2e-7 * width)
+    return len(engine.layout) * (5e-5 + 5e-8 * width) + 4e-9 * width * len(engine.layout.level)
 
 
 class Chooser:
@@ -70,7 +70,7 @@ class Chooser:
     @property
     def budget(self) -> float:
         """A smaller share of a long search, since threads cannot share this work."""
-        return min(_SHARE * self.best, 0.25 + _SHARE / 5 * self.best, _MOST_SECONDS)
+        return min(_SHARE * self.best, 0.25 + _SHARE / 4 * self.best, _MOST_SECONDS)
 
     def first_guess(self) -> float:
         """The seconds that the narrowest order would take, before any time goes into choosing."""
@@ -124,7 +124,7 @@ class Chooser:
 
     def _engine(self, sweep: Sweep) -> Table | Unfit:
         if sweep.name not in self._engines:
-            self.spent += 2e-3 + 2e-7 * self.model.size
+            self.spent += 2e-3 + 3e-7 * self.model.size
             try:
                 self._engines[sweep.name] = Table(self.model, sweep, self.vectors)
             except Unfit as reason:
