@@ -44,7 +44,7 @@ State = Sequence[Value]
 class Stage(NamedTuple):
     """Turns the draft of a child into a further one, of which it may drop the hopeless."""
 
-    refine: Callable[[State], State]
+    refine: Callable[[State], State] = list
     keep: Callable[[State], Value] | None = None
     one_by_one: bool = False  # it does not work on vectors
 
@@ -53,7 +53,7 @@ class Rules(NamedTuple):
     """How the states of one depth are stepped. Each function takes a vector of them."""
 
     #: The parent less its lowest candidate, whether it has more, and a draft of the child.
-    #: For a listing, the draft starts with the move.
+    #: For a listing, the draft ends with the move.
     take: Callable[[State], tuple[State, Value, State]]
     stages: Sequence[Stage]
     #: Whether a finished child has candidates, and whether it is a solution if so.
@@ -117,7 +117,7 @@ class Search:
             state = _read(here, index, self.lanes)
             parent, has_more, draft = rules.take(state[: self.fields])
             _push(here, parents, [*parent, *state[self.fields :]], has_more & real)
-            links = [state[-1], draft[0]] if self.listing else []
+            links = [state[-1], draft[-1]] if self.listing else []
             if rules.stages:
                 _write(self.drafts, index - first, [*links, *draft])
             else:

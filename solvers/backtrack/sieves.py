@@ -20,8 +20,13 @@ from puzzlec.solvers.backtrack.staging import Array, Kernel, Value
 _MOST_WORDS = 8  # of candidates
 _MOST_KEY_BITS, _MOST_RUNS, _MOST_SLICES = 14, 6, 24
 _MOST_ENTRIES = 1 << 17  # each has a bucket of 64 places, most of them empty
-#: From the words of states: their buckets and their candidates.
-Lookup = Callable[[Sequence[Value]], tuple[Value, list[Value]]]
+
+
+class Lookup(NamedTuple):
+    """Two functions of the words of a state, for a kernel."""
+
+    bucket: Callable[[Sequence[Value]], Value]
+    candidates: Callable[[Sequence[Value]], list[Value]]
 
 
 class Sieve(NamedTuple):
@@ -52,14 +57,15 @@ class ByKey(NamedTuple):
         pieces = [level[1 + word] for word in range(self.piece_words)]
         runs = [(word, level[3 + 2 * n], level[4 + 2 * n]) for n, word in enumerate(self.runs)]
 
-        def look(state: Sequence[Value]) -> tuple[Value, list[Value]]:
+        def entry(state: Sequence[Value]) -> Value:
             key = reduce(or_, (state[word].rotated(by) & bits for word, by, bits in runs))
-            entry = (key + first_entry) * self.words
-            used = [state[word] & bits for word, bits in enumerate(pieces)]
-            fitting = [table[entry + n] & ~used[n % self.piece_words] for n in range(self.words)]
-            return entry * 64, fitting
+            return (key + first_entry) * self.words
 
-        return look
+        def candidates(state: Sequence[Value]) -> list[Value]:
+            fitting, used = entry(state), [state[word] & bits for word, bits in enumerate(pieces)]
+            return [table[fitting + n] & ~used[n % self.piece_words] for n in range(self.words)]
+
+        return Lookup(lambda state: entry(state) * 64, candidates)
 
 
 class ByBytes(NamedTuple):
@@ -73,7 +79,11 @@ class ByBytes(NamedTuple):
     def lookup(self, k: Kernel, table: Array, level: Array) -> Lookup:
         fixed, shifts = level[0], [level[2 + n] for n in range(len(self.slices))]
 
-        def look(state: Sequence[Value]) -> tuple[Value, list[Value]]:
+        def bucket(state: Sequence[Value]) -> Value:
+            index = _next_level(k, state[: self.flag_words])[0] if self.flag_words else fixed
+            return index * (64 * self.words)
+
+        def candidates(state: Sequence[Value]) -> list[Value]:
             keys = [state[word] >> shift for word, shift in zip(self.slices, shifts, strict=True)]
             index = fixed
             if self.flag_words:
@@ -85,9 +95,9 @@ class ByBytes(NamedTuple):
                 tables.after(size * n).vector((key & 255) * self.words, self.words)
                 for n, key in enumerate(keys)
             )
-            return index * (64 * self.words), reduce(and_, rows).split()
+            return reduce(and_, rows).split()
 
-        return look
+        return Lookup(bucket, candidates)
 
 
 def _next_level(k: Kernel, flags: Sequence[Value]) -> tuple[Value, Value]:

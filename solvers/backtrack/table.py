@@ -47,46 +47,46 @@ def kernel(
     additive: bool,
     listing: bool,
 ) -> None:
-    """A state is its bucket of moves, its words, and its candidates."""
+    """A state is its words and then its candidates. Writing states is most of the cost."""
     lanes = 8 if k.vectors == "avx512" else 1  # vectors pay only if the processor can gather
-    search = batches.Search(k, 1 + words + sieve.words, np.uint64, lanes, listing)
+    search = batches.Search(k, words + sieve.words, np.uint64, lanes, listing)
     own_word = isinstance(sieve, ByKey) and sieve.own_word
+    jumps = isinstance(sieve, ByBytes) and sieve.flag_words > 0
     table, effects = k.array("table", np.uint64), k.array("effects", np.uint64)
     script, sizes = k.array("script", np.uint64), k.array("script_shape", np.int64)
-    depths, stride, last_bucket = sizes[0], sizes[1], sizes[2]
+    depths, stride, last_bucket, idle = (sizes[n] for n in range(4))
 
     def rules(depth: Value) -> batches.Rules:
-        line = script.after(depth * stride)
-        keep, pieces = [line[word] for word in range(words)], line[words]
-        look_up = sieve.lookup(k, table, line.after(words + 1))
+        is_root, line = depth == 0, script.after(depth * stride)
+        keep = [line[word] for word in range(words)]
+        above = line.after(k.choose(is_root, words, words - stride))
+        pieces = k.choose(is_root, 0, above[1])
+        here, below = sieve.lookup(k, table, above), sieve.lookup(k, table, line.after(words))
 
         def take(state: State) -> tuple[State, Value, State]:
-            bucket, before, candidates = state[0], state[1 : 1 + words], state[1 + words :]
+            before, candidates = state[:words], state[words:]
             bit, rest = _take_lowest(k, candidates)
+            place = k.choose(is_root, idle, here.bucket(before)) + bit
             after = [word & kept for word, kept in zip(before, keep, strict=True)]
             if own_word:  # the candidate's bit is its piece's, which saves a lookup
                 after[0] |= reduce(or_, map(xor, candidates, rest)) & pieces
-            return [bucket, *before, *rest], reduce(or_, rest) != 0, [bucket + bit, *after]
-
-        def move(draft: State) -> State:
-            place, *after = draft
-            stored = words - own_word
-            effect = place * (stored if additive else 2 * stored) - own_word
+            effect = place * ((words - own_word) * (1 if additive else 2)) - own_word
             for word in range(own_word, words):
                 if not additive:
                     after[word] |= effects[effect + words + word]
                 after[word] += effects[effect + word]
-            return [place, *after]
+            return [*before, *rest], reduce(or_, rest) != 0, [*after, *[place] * listing]
 
         def sift(draft: State) -> State:
-            bucket, candidates = look_up(draft[1:])
-            return [bucket, *draft[1:], *candidates]
+            return [*draft[:words], *below.candidates(draft[:words])]
 
         def judge(child: State) -> tuple[Value, Value]:
-            return reduce(or_, child[1 + words :]) != 0, child[0] >= last_bucket
+            is_last = below.bucket(child[:words]) >= last_bucket if jumps else depth + 1 == depths
+            return reduce(or_, child[words:]) != 0, is_last
 
-        has_no_pocket = (lambda draft: pockets.walled_in(draft[1:]) == 0) if pockets else None
-        stages = [Stage(move, has_no_pocket), Stage(sift, one_by_one=isinstance(sieve, ByBytes))]
+        stages = [Stage(sift, one_by_one=isinstance(sieve, ByBytes))]
+        if pockets:
+            stages.insert(0, Stage(keep=lambda draft: pockets.walled_in(draft) == 0))
         return batches.Rules(take, stages, judge)
 
     search.describe(depths, rules)
@@ -104,8 +104,8 @@ def _take_lowest(k: Kernel, words: Sequence[Value]) -> tuple[Value, list[Value]]
 
 class _Workspace(NamedTuple):
     buffers: batches.Buffers
-    script: NDArray[np.uint64]
-    shape: NDArray[np.int64]  # the script's lines in use, their length, and the last bucket
+    script: NDArray[np.uint64]  # a line for each depth: the bits to keep, and the sieve's numbers
+    shape: NDArray[np.int64]  # the lines in use, their length, the last bucket and the idle move
     step: Callable[[int], int]
 
 
@@ -204,10 +204,10 @@ class Table(Engine):
 
     def _workspace(self, *, listing: bool) -> _Workspace:
         layout, sieve = self.layout, self.sieve
-        depths, fields = len(layout), 1 + sieve.shape.words + layout.words
+        depths, fields = len(layout), sieve.shape.words + layout.words
         buffers = batches.Buffers(depths, fields, np.uint64, listing)
-        script = np.zeros((depths, layout.words + 1 + sieve.levels.shape[1]), np.uint64)
-        shape = np.array([*script.shape, sieve.last_bucket], np.int64)
+        script = np.zeros((depths, layout.words + sieve.levels.shape[1]), np.uint64)
+        shape = np.array([*script.shape, sieve.last_bucket, self.idle], np.int64)
         fitted = sieve.shape, self.pockets, layout.words, layout.is_additive, listing
         code = compiled(kernel, self.vectors, *fitted)
         arrays = buffers.arrays() | {"table": sieve.table, "effects": self.effects}
@@ -217,10 +217,9 @@ class Table(Engine):
     def _search(self, work: _Workspace, level: int, states: Words, run: Run) -> Iterator[int]:
         layout = self.layout
         work.shape[0] = depths = len(layout) - level
-        work.script[:depths, layout.words + 1 :] = self.sieve.levels[level:]
-        work.script[1:depths, layout.words] = self.sieve.levels[level:-1, 1]
+        work.script[:depths, layout.words :] = self.sieve.levels[level:]
         work.script[0, : layout.words] = ~np.uint64(0)
         work.script[1:depths, : layout.words] = layout.keep[level:-1]
         roots = np.zeros((work.buffers.fields, len(states)), np.uint64)
-        roots[0], roots[1 : 1 + layout.words], roots[1 + layout.words] = self.idle, states.T, 1
+        roots[: layout.words], roots[layout.words] = states.T, 1
         return work.buffers.search(work.step, roots, run)
