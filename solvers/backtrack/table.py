@@ -4,9 +4,9 @@ A state is the words of a `Layout` and its candidates, one bit for each move tha
 takes the lowest candidate, applies that move to the words, and looks up the child's own
 candidates in the tables of a sieve. That is all: no lists, no undoing, no branches.
 
-The *script* has a line for each depth: the bits of the state to keep, the bits that are pieces,
-and the sieve's numbers for the next level. Depth 0 holds the roots, whose one candidate is a move
-that does nothing. *Effects* are what each move adds to the words, and then what it sets.
+The *script* has a line for each depth: the bits of the state to keep, and the sieve's numbers for
+the next level. Depth 0 holds the roots, whose one candidate is a move that does nothing.
+*Effects* are what each move adds to the words, and then what it sets.
 
 Limits: no routes; at most 8 words of state, 512 options for a decision, and counters to 255.
 """
