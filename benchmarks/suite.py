@@ -129,5 +129,5 @@ PEER_NOTES = """\
 The models of xcover, CP-SAT, python-constraint and clingo are in `benchmarks/peers/`. Each runs on
 one thread with default settings, and all break the same symmetries: the first row's queen stays in
 the left half, the X pentomino takes one place from each class under the box's symmetries, and one
-corner tile is fixed. xcover counts dominoes with its memoised ZDD, and numba's cache is filled
-before it is timed. puzzlec is given the plain spec and finds the symmetries itself."""
+corner tile is fixed. numba's cache is filled before xcover is timed.
+puzzlec is given the plain spec and finds the symmetries itself."""

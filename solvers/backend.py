@@ -66,6 +66,8 @@ class Plan:
     threaded = False
     #: False if the parts of a cube cost much more than the whole; `effort` then means nothing.
     divisible = True
+    #: Whether `effort` is a steady estimate of what a search adds to the counter "nodes".
+    effort_is_nodes = False
 
     def __init__(self, backend: Backend, model: Model, cubes: list[Cube]) -> None:
         self.backend, self.model = backend, model

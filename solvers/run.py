@@ -19,11 +19,17 @@ class Stats:
     wall: dict[str, float] = field(default_factory=dict)
     cpu: dict[str, float] = field(default_factory=dict)
     choices: list[str] = field(default_factory=list)
+    _own: threading.local = field(default_factory=threading.local, repr=False)
     _lock: threading.Lock = field(default_factory=threading.Lock, repr=False)
 
     def add(self, counter: str, amount: int = 1) -> None:
         with self._lock:
             self.counters[counter] = self.counters.get(counter, 0) + amount
+        vars(self._own)[counter] = self.own(counter) + amount
+
+    def own(self, counter: str) -> int:
+        """The part of a counter that the calling thread has added."""
+        return int(vars(self._own).get(counter, 0))
 
     def say(self, choice: str) -> None:
         """Record what was chosen, and why."""

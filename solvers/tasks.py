@@ -1,5 +1,6 @@
 """Counting and listing with any backend: extremes, passes, symmetry and threads."""
 
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -15,6 +16,8 @@ from puzzlec.compiler.passes.tighten import tighten
 from puzzlec.solvers.backend import Backend, Plan
 from puzzlec.solvers.run import Run
 from puzzlec.solvers.threads import merged
+
+_QUIET = 0.05  # seconds
 
 
 class Term(NamedTuple):
@@ -81,12 +84,23 @@ def counts(model: Model, backend: Backend, run: Run) -> Iterator[int]:
     """Numbers that add up to the count of a prepared model."""
     plan = backend.plan(model, run, listing=False)
 
-    def weighed(cube: Cube, run: Run) -> Iterator[int]:
-        return (cube.weight * found for found in plan.count(cube, run))
+    def weighed(cubes: list[Cube], run: Run) -> Iterator[int]:
+        """Sums of some milliseconds' work, since each one wakes the waiting threads."""
+        total, told = 0, 0.0
+        for cube in cubes:
+            for found in plan.count(cube, run):
+                total += cube.weight * found
+                if total and (not plan.threaded or time.monotonic() > told + _QUIET):
+                    yield total
+                    total, told = 0, time.monotonic()
+        yield total
 
     if not plan.threaded or run.jobs == 1:
-        return (found for cube in plan.cubes for found in weighed(cube, run))
-    return merged([partial(weighed, cube) for cube in _shared_out(plan, run)], run.jobs, run)
+        return weighed(plan.cubes, run)
+    cubes = _shared_out(plan, run)
+    count = min(len(cubes), 300 * run.jobs)
+    shares = [cubes[first::count] for first in range(count)]
+    return merged([partial(weighed, share) for share in shares], run.jobs, run)
 
 
 def solutions(model: Model, backend: Backend, run: Run) -> Iterator[Sequence[int]]:
@@ -127,13 +141,20 @@ def _shared_out(plan: Plan, run: Run) -> list[Cube]:
         return plan.cubes
     with run.stats.stage("splitting"):
         cubes = dict(zip(plan.cubes, plan.effort(plan.cubes), strict=True))
-        fair = sum(cubes.values()) / (8 * run.jobs)
+        thread = sum(cubes.values()) / run.jobs
         for _ in range(16 * run.jobs):
             run.check()
             largest = max(cubes, key=cubes.__getitem__, default=None)
-            if largest is None or cubes[largest] <= fair or (parts := plan.split(largest)) is None:
+            if (
+                largest is None
+                or cubes[largest] < thread / 30
+                or (parts := plan.split(largest)) is None
+            ):
                 break
-            del cubes[largest]
-            cubes.update(zip(parts, plan.effort(parts), strict=True))
+            effort = cubes.pop(largest)
+            if effort > thread / 2:
+                cubes.update(zip(parts, plan.effort(parts), strict=True))
+            else:  # no part can hold up the end for long, so probing them would not pay
+                cubes.update((part, effort / len(parts)) for part in parts)
     run.stats.say(f"{len(cubes)} cubes on {run.jobs} threads")
     return sorted(cubes, key=cubes.__getitem__, reverse=True)

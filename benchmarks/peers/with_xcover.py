@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from problems import Option, Placement, main
-from xcover import covers, covers_zdd
+from xcover import covers
 
 
 def queens_covers(n: int, first: range) -> Iterator[list[tuple[int, int]]]:
@@ -32,11 +32,8 @@ def packings(options: list[Option]) -> int:
 
 
 def dominoes(options: list[Option]) -> int:
-    paths = {0: 0, 1: 1}  # from each node of the ZDD to "true"
-    node = 0
-    for node, _, low, high in covers_zdd(options, items(options), [], use_memo_cache=True):
-        paths[node] = paths[low] + paths[high]
-    return paths[node]
+    # Not its memoised ZDD: read as a count, that gave 12,947,715 for the 12,988,816 of 8x8.
+    return sum(1 for _ in covers(options, items(options), []))
 
 
 def framed(placements: list[Placement]) -> int:

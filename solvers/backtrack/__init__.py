@@ -52,6 +52,7 @@ class EnginePlan(Plan):
         super().__init__(backend, model, pick.cubes)
         self.engine, self.seconds, self.seed = pick.engine, pick.seconds, run.seed
         self.divisible = self.engine.name != "merge" and model.size <= LARGEST_FIXED
+        self.effort_is_nodes = self.engine.name in ("table", "queens")
         # For a few solutions, restarts do more than threads would.
         restarts = self.engine.name == "fewest" and run.wanted is not None
         native = self.engine.name != "plain" and self.divisible

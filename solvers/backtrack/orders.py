@@ -19,7 +19,7 @@ from puzzlec.solvers.backtrack.levels import frontier
 from puzzlec.solvers.backtrack.table import Table
 from puzzlec.solvers.run import Run
 
-_SHARE, _MOST_SECONDS = 0.08, 3.0
+_SHARE, _MOST_SECONDS = 0.05, 3.0
 _HANDICAP = 1.25
 _WIDTH, _MOST_WIDTH = 200, 1500  # of a probe, which grows with the time at stake and the cubes
 _MOST_CUBES, _MOST_ITEMS = 200, 10
@@ -70,7 +70,7 @@ class Chooser:
     @property
     def budget(self) -> float:
         """A smaller share of a long search, since threads cannot share this work."""
-        return min(_SHARE * self.best, 0.25 + _SHARE / 4 * self.best, _MOST_SECONDS)
+        return min(_SHARE * self.best, 0.25 + _SHARE / 3 * self.best, _MOST_SECONDS)
 
     def first_guess(self) -> float:
         """The seconds that the narrowest order would take, before any time goes into choosing."""

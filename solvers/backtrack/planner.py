@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 _PLAIN_SECONDS = 0.08
 _LARGEST_PLAIN, LARGEST_FIXED = 30_000, 1_000_000  # entries in the model
 _WORTH_A_TRIAL, _WORTH_A_RIVAL = 0.15, 2.5  # seconds of search
+_FEWEST_SECONDS_A_SOLUTION = 1e-5  # at its best
 _TRIAL_STATES = 2_500_000
 _FLATTERY = 4  # single probes seldom meet the few heavy branches, so they guess too low
 _ENDLESS = 1e9  # solutions; such a listing is judged by how soon it starts
@@ -78,7 +79,7 @@ class Planner:
             return queens
         pick = self._unless_unfit("table")
         seconds = pick.seconds if pick else UNKNOWN
-        if pick and seconds < _WORTH_A_RIVAL:
+        if pick and (seconds < _WORTH_A_RIVAL or self._is_dense(pick)):
             return pick
         rival = self.fewest()
         if not few and self._comes_quickly():
@@ -92,6 +93,11 @@ class Planner:
         if self.listing and guess.solutions > _ENDLESS:
             return rival
         return rival if _FLATTERY * guess.seconds < seconds else pick
+
+    def _is_dense(self, pick: Pick) -> bool:
+        """Whether solutions come so fast that no smaller tree could make up for slower nodes."""
+        solutions = pick.engine.estimate_all(pick.cubes, 500, self.run.seed).solutions
+        return pick.seconds < solutions * _FEWEST_SECONDS_A_SOLUTION and not self.listing
 
     def _unless_unfit(self, name: str) -> Pick | None:
         try:
@@ -187,8 +193,6 @@ class Planner:
         return Pick(self._merging(), [WHOLE])
 
     def _merging(self) -> "Merging":
-        from puzzlec.solvers.backtrack.levels import frontier
         from puzzlec.solvers.backtrack.merging import Merging
 
-        sweep = min(self.model.sweeps, key=lambda sweep: frontier(self.model, sweep))
-        return Merging(self.model, sweep, self.megabytes)
+        return Merging(self.model, self._chooser.sweeps[0], self.megabytes)

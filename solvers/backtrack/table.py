@@ -35,6 +35,7 @@ from puzzlec.solvers.backtrack.staging import Kernel, Value
 from puzzlec.solvers.run import Run
 
 _MOST_ROOTS = 20_000  # beyond, new tables for the one cube are quicker
+_WIDEST, _WORTH_A_WIDE_PROBE = 4000, 1.5e8  # states in a probe; nodes
 _MOST_WORDS = 8
 _SECONDS_A_NODE, _SECONDS_A_JUMP = 3e-9, 6e-9
 
@@ -157,10 +158,11 @@ class Table(Engine):
         return Estimate(float(nodes.sum()), solutions, float(nodes.sum()) * seconds_a_node)
 
     def efforts(self, cubes: Sequence[Cube], seed: int) -> list[float]:
-        if not cubes:
-            return []
-        width = min(300 + 20 * len(cubes), 5000)
-        nodes, _ = probing.beam(self.layout, self.pockets, cubes, width, seed)
+        nodes = np.zeros(0)
+        for width in (min(300 + 20 * len(cubes), _WIDEST), _WIDEST) if cubes else ():
+            nodes = probing.beam(self.layout, self.pockets, cubes, width, seed)[0]
+            if nodes.sum() < _WORTH_A_WIDE_PROBE:
+                break
         return list(nodes.tolist())
 
     def count(self, cube: Cube, run: Run) -> Iterator[int]:

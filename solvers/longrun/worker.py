@@ -109,12 +109,15 @@ class Worker:
 
     def _finish(self, piece: Piece, report: Report, run: Run) -> None:
         """The report changes only once the whole cube is done."""
+        nodes = run.stats.own("nodes")
         if self.listing:
             solutions = self._listed(piece.cube, run)
             report.solutions += solutions
             report.found += len(solutions)
         else:
             report.found += piece.cube.weight * sum(self.plan.count(piece.cube, run))
+        if self.plan.effort_is_nodes:  # the truth gives a better rate than one cube's estimate
+            piece = piece._replace(effort=1 + run.stats.own("nodes") - nodes)
         report.finished.append(piece)
 
     def _listed(self, cube: Cube, run: Run) -> list[list[int]]:
