@@ -20,7 +20,12 @@ class Compiled:
     def __init__(self, k: Kernel) -> None:
         llvm.initialize_native_target()
         llvm.initialize_native_asmprinter()
-        features = ",".join(f"{'-+'[has]}{name}" for name, has in cpu.features().items())
+        # A narrower path must not borrow wider instructions, or its tests would prove little.
+        barred = () if k.vectors == "avx512" else ("avx512", "avx10")
+        features = ",".join(
+            f"{'-+'[has and not name.startswith(barred)]}{name}"
+            for name, has in cpu.features().items()
+        )
         target = llvm.Target.from_default_triple()
         machine = target.create_target_machine(llvm.get_host_cpu_name(), features, opt=2, jit=True)
         module = llvm.parse_assembly(str(k.module))

@@ -141,7 +141,12 @@ class Array:
         return Value(self.k, widen(builder.load(self._at(index), typ=self.element), INT64))
 
     def _gathered(self, index: Value) -> Value:
-        """One element for each lane. This needs AVX-512, and 64 bits a lane."""
+        """One element for each lane, of 64 bits. Only AVX-512's own instruction is worth using."""
+        if self.k.vectors != "avx512":
+            gathered = ir.Constant(index.code.type, None)
+            for lane, one in enumerate(index.split()):
+                gathered = self.k.builder.insert_element(gathered, self[one].code, INT32(lane))
+            return Value(self.k, gathered)
         nothing, every = ir.Constant(index.code.type, None), ir.VectorType(BIT, 8)([1] * 8)
         operands = nothing, self.pointer, index.code, every, INT32(8)
         return self.k.intrinsic("x86.avx512.mask.gather.qpq.512", *operands)

@@ -49,8 +49,7 @@ def kernel(
     listing: bool,
 ) -> None:
     """A state is its words and then its candidates. Writing states is most of the cost."""
-    lanes = 8 if k.vectors == "avx512" else 1  # vectors pay only if the processor can gather
-    search = batches.Search(k, words + sieve.words, np.uint64, lanes, listing)
+    search = batches.Search(k, words + sieve.words, np.uint64, k.lanes(64), listing)
     own_word = isinstance(sieve, ByKey) and sieve.own_word
     jumps = isinstance(sieve, ByBytes) and sieve.flag_words > 0
     table, effects = k.array("table", np.uint64), k.array("effects", np.uint64)
