@@ -303,3 +303,11 @@ def test_commas_part_the_names_in_a_table_if_one_has_a_blank(cli):
     spec = "kind: queens\nboard: 1x2\narmies: 2\npeaceful: false\npieces: {queen: 1}"
     table = cli("count", "-", "--by", "pieces", stdin=spec).out
     assert table == "queen of army 1, queen of army 2  2\n"
+
+
+@pytest.mark.parametrize("say", ["piece", "cell", "given", "rule"])
+def test_what_a_rule_says_does_not_change_the_groups(cli, say):
+    rule = {"each": "2x2", "count": "L", "is": "1..4", "say": say}
+    spec = {"kind": "packing", "board": "2x3", "pieces": "trominoes", "copies": "any"}
+    table = cli("count", "-", "--by", "pieces", stdin=json.dumps(spec | {"rules": [rule]})).out
+    assert table == "L L  2\n"

@@ -40,7 +40,8 @@ class Origin:
             sort = "row" if row == top else "column" if column == left else None
         else:
             sort = self.scope if self.scope in ("row", "column", "box", "region") else None
-        return f"{self.rule.say} (each {sort})" if sort else self.rule.say
+        name = f'rule "{self.rule.say}"'  # or "say: piece" would join the family of the pieces
+        return f"{name} (each {sort})" if sort else name
 
     def __str__(self) -> str:
         if self.rule is None:
