@@ -49,7 +49,9 @@ class Entries:
         row, column, value, is_new = self._in_order()
         if is_new.all():
             return Sparse.of_sorted(height, row, column, value)
-        sums = np.add.reduceat(value, np.flatnonzero(is_new))
+        sums = np.add.reduceat(value, np.flatnonzero(is_new), dtype=np.int64)
+        if sums.max() > np.iinfo(np.int32).max:
+            raise ValueError("the weights of one option on one item add up to over 32 bits")
         return Sparse.of_sorted(height, row[is_new], column[is_new], sums)
 
     def agreed(self, height: int) -> tuple[Sparse, Ints]:

@@ -1,6 +1,7 @@
 """The beam search, against exact optima, and beside the search that proves them."""
 
 import random
+from dataclasses import replace
 from itertools import islice, product
 
 import pytest
@@ -71,6 +72,14 @@ def test_other_models_are_unfit():
         Beam(Sites(model_of(board=2, tiles=tiles(4, "ab"), misfits=0)), 8, "auto", Run())
     with pytest.raises(Unfit, match="no solution"):
         Beam(Sites(model_of(board=3, tiles=tiles(8, "abc"), copies="0..1")), 8, "auto", Run())
+
+
+def test_negative_colours_are_unfit():
+    model = model_of(board=2, tiles=tiles(4, "ab"))
+    Sites(model)
+    colours = replace(model.colours, value=model.colours.value - 1)
+    with pytest.raises(Unfit, match="negative"):
+        Sites(replace(model, colours=colours))
 
 
 MACMAHON = {min(t[n:] + t[:n] for n in range(4)) for t in map("".join, product("abc", repeat=4))}

@@ -211,6 +211,13 @@ def test_a_weight_that_an_entry_cannot_hold_is_refused(weight):
         build.cover(build.options(["a"]), build.items("load", ["load"]), weight)
 
 
+def test_weights_that_add_up_to_more_than_an_entry_holds_are_refused():
+    build = Builder()
+    build.cover(build.options(["a"]), build.items("load", ["load"]), [2**20] * 2**11)
+    with pytest.raises(ValueError, match="over 32 bits"):
+        build.build()
+
+
 @pytest.mark.parametrize("vectors", PATHS)
 def test_a_leap_wider_than_a_lane(vectors):
     build, far = Builder(), 33

@@ -35,6 +35,7 @@ class Sites:
     def __init__(self, model: Model) -> None:
         require(model.side_rules == {"bounds", "colours"}, "it needs colours, and no other rule")
         require(model.n_options and not model.is_hopeless, "it has no solution")
+        require(model.colours.value.min(initial=0) >= 0, "some colours are negative")
         self.model = model = model.essential()
         self.spared = _spared_item(model)
         decisions = model.decisions[np.argsort(-model.supply[model.decisions], kind="stable")]
