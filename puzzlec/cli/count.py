@@ -122,6 +122,8 @@ def _table(groups: dict[tuple[str, ...], int]) -> str:
 def _estimate(puzzle: Puzzle, job: Job, reply: Reply) -> int:
     from puzzlec.estimating import estimate
 
+    if job.request.checkpoint or job.request.cluster:
+        reply.note("note: an estimate is of the whole count, and uses no checkpoint or cluster")
     guess = estimate(job)
     figures = {"solutions": guess.solutions, "nodes": guess.nodes, "seconds": guess.seconds}
     if reply.form is Format.TEXT:

@@ -81,3 +81,9 @@ def test_an_estimate_is_never_a_count(cli):
     result = json.loads(out)
     assert (status, result["status"], result["count"]) == (0, "estimate", None)
     assert result["estimate"]["solutions"]["mean"] == pytest.approx(95815104, rel=0.5)
+
+
+def test_an_estimate_says_that_it_keeps_no_checkpoint(cli, tmp_path):
+    status, _, err = cli("count", "queens-8", "--estimate", "--checkpoint", tmp_path / "saved")
+    assert (status, list(tmp_path.iterdir())) == (0, [])
+    assert "uses no checkpoint" in err
