@@ -126,6 +126,9 @@ class Sparse:
     def columns(self, row: int) -> Ints:
         return self.column[self.start[row] : self.start[row + 1]]
 
+    def values(self, row: int) -> Ints:
+        return self.value[self.start[row] : self.start[row + 1]]
+
     def lists(self) -> list[list[tuple[int, int]]]:
         """Every row as plain (column, value) pairs."""
         pairs = list(zip(self.column.tolist(), self.value.tolist(), strict=True))

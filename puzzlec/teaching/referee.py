@@ -178,7 +178,7 @@ class Refereed(Search):
 
     def __init__(self, model: Model, referee: Referee, banned: Iterable[int]) -> None:
         super().__init__(model)
-        self._banned = bits(banned)
+        self._banned = bits(list(banned))
         self._inquiry = lru_cache(16)(Inquiry(referee).after)
         self._blames = lru_cache(4096)(self._tried)
 

@@ -19,9 +19,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from puzzlec.compiler.arrays import Bools, marked
 from puzzlec.compiler.model import Model
@@ -101,22 +103,24 @@ class Rules:
         self.hi: list[int] = model.hi.tolist()
         self.decisions: list[int] = model.decisions.tolist()
         self.required = [item for item, lo in enumerate(self.lo) if lo]
+        self.covers = cache(model.covers.__getitem__)
+        self.colours = cache(model.colours.__getitem__)
         self.options_of = cache(self._options_of)
         self.overfilling = cache(self._overfilling)
         self.disagreeing = cache(self._disagreeing)
 
     def start(self) -> State:
         every_option = (1 << self.model.n_options) - 1
-        live = every_option & ~bits(self.model.too_heavy.tolist())
+        live = every_option & ~bits(self.model.too_heavy)
         return State((), live, [0] * self.model.n_items, Paths())
 
     def place(self, state: State, option: int) -> State:
         """The state with one more option, and without those that no longer fit beside it."""
         live, covered, paths = state.live, state.covered.copy(), state.paths
-        for item, weight in self.model.covers[option]:
+        for item, weight in self.covers(option):
             covered[item] += weight
             live &= ~self.overfilling(item, self.hi[item] - covered[item])
-        for shared, colour in self.model.colours[option]:
+        for shared, colour in self.colours(option):
             live &= ~self.disagreeing(shared, colour)
         if self.model.edges:
             for tail, head in self.model.edges[option]:
@@ -157,33 +161,42 @@ class Rules:
 
     def fewest(self, state: State) -> int | None:
         """The item to decide next: of those that need covering, the one with fewest candidates."""
-        tip = state.paths.tip
-        needy = [item for item in self.required if state.covered[item] < self.lo[item]]
-        if needy:
-            best = min(needy, key=lambda item: self.candidates(state, item).bit_count())
-            if tip is None or self.candidates(state, best).bit_count() < 2:
-                return best
+        tip, live, covered = state.paths.tip, state.live, state.covered
+        best, least = None, inf
+        for item, lo, options in self._demands:
+            if covered[item] < lo and (size := (live & options).bit_count()) < least:
+                best, least = item, size
+                if not size:
+                    break
+        if best is not None and (tip is None or least < 2):
+            return best
         if tip is not None:  # a route goes on from its end, unless a move is forced elsewhere
             return tip
         return next((item for item in self.decisions if self.candidates(state, item)), None)
 
     @cached_property
     def with_edges(self) -> OptionSet:
-        return bits(self.model.edges.row.tolist() if self.model.edges else ())
+        return bits(self.model.edges.row if self.model.edges else ())
+
+    @cached_property
+    def _demands(self) -> list[tuple[int, int, OptionSet]]:
+        return [(item, self.lo[item], self.options_of(item)) for item in self.required]
 
     def _options_of(self, item: int) -> OptionSet:
-        return bits(option for option, _ in self.model.coverers[item])
+        return bits(self.model.coverers.columns(item))
 
     def _overfilling(self, item: int, room: int) -> OptionSet:
         """The options that cover an item more than `room` times."""
-        return bits(option for option, weight in self.model.coverers[item] if weight > room)
+        coverers = self.model.coverers
+        return bits(coverers.columns(item)[coverers.values(item) > room])
 
     def _disagreeing(self, shared: int, colour: int) -> OptionSet:
-        return bits(option for option, other in self.model.colourers[shared] if other != colour)
+        colourers = self.model.colourers
+        return bits(colourers.columns(shared)[colourers.values(shared) != colour])
 
 
-def bits(options: Iterable[int]) -> OptionSet:
-    return _packed(np.bincount(np.fromiter(options, np.int64)) > 0)
+def bits(options: ArrayLike) -> OptionSet:
+    return _packed(np.bincount(np.asarray(options, np.int64)) > 0)
 
 
 def _packed(flags: Bools) -> OptionSet:
