@@ -11,7 +11,7 @@ from puzzlec.compiler.connections import Connections, Switches, linked
 from puzzlec.compiler.model import Extreme, Family, Model, Sweep
 from puzzlec.compiler.names import NameBlock, Names, Pattern
 
-_HEAVIEST = 1 << 20  # entries have 32 bits, and those of one option and item are added up
+HEAVIEST = 1 << 20  # entries have 32 bits, and those of one option and item are added up
 
 
 class Entries:
@@ -130,8 +130,8 @@ class Builder:
 
     def cover(self, options: ArrayLike, items: ArrayLike, weight: ArrayLike = 1) -> None:
         weight = np.asarray(weight)
-        if weight.min(initial=1) < 1 or weight.max(initial=1) > _HEAVIEST:
-            raise ValueError(f"a weight must be from 1 to {_HEAVIEST}")
+        if weight.min(initial=1) < 1 or weight.max(initial=1) > HEAVIEST:
+            raise ValueError(f"a weight must be from 1 to {HEAVIEST}")
         self._covers.add(options, items, weight)
 
     def colour(self, options: ArrayLike, shared: ArrayLike, colour: ArrayLike) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import combinations
 
+from puzzlec.compiler.builder import HEAVIEST
 from puzzlec.compiler.rules.records import (
     FALSE,
     TRUE,
@@ -21,6 +22,10 @@ from puzzlec.compiler.rules.records import (
 When = tuple[Lit, ...]  # conditions, which all hold
 LITERALS_A_TALLY = 6  # times the square of the number of literals that it counts
 _FEW = 5  # literals; a count of so few is spelt out in clauses
+
+
+class TooWide(Exception):
+    """A sum under a condition, which would have to outweigh more terms than an option can."""
 
 
 class Writer:
@@ -44,6 +49,8 @@ class Writer:
 
     def add(self, rule: Rule, size: int, *, defines: bool = False) -> None:
         self.expect(size)
+        if isinstance(rule, Linear) and rule.when and len(rule.terms) > HEAVIEST:
+            raise TooWide
         self._size += size
         self.written.rules.append(rule)
         self.written.reasons.append(None if defines else self.reason)

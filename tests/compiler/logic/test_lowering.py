@@ -95,6 +95,15 @@ def test_a_rule_that_is_too_big_is_refused_at_its_line(rule):
         lowered(puzzle, Limits(model=500_000))
 
 
+def test_a_count_too_wide_for_a_condition_is_refused_at_its_line(monkeypatch):
+    monkeypatch.setattr("puzzlec.compiler.rules.writer.HEAVIEST", 8)
+    head = f"{SHADED}board: 3\nrules:\n  - "
+    lowered(puzzle_of(head + "{each: board, count: a, is: 0..2}"), Limits())
+    either = "{each: board, any: [{count: a, is: 0..2}, {count: a, is: 7..9}]}"
+    with pytest.raises(puzzlec.SpecError, match=r":5:\d+: too big: this rule may count at most"):
+        lowered(puzzle_of(head + either), Limits())
+
+
 def least_image(columns):
     ways = [columns, tuple(map(columns.index, range(5)))]
     ways += [way[::-1] for way in ways]

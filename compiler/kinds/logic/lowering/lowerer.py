@@ -7,6 +7,7 @@ a few: those are tried first.
 from collections.abc import Iterator
 from itertools import pairwise
 
+from puzzlec.compiler.builder import HEAVIEST
 from puzzlec.compiler.errors import SpecError
 from puzzlec.compiler.kinds.logic import sentences as s
 from puzzlec.compiler.kinds.logic.lowering.areas import Cells, strips
@@ -22,7 +23,7 @@ from puzzlec.compiler.kinds.logic.lowering.targets import Wanted, spans
 from puzzlec.compiler.kinds.logic.puzzle import LogicPuzzle
 from puzzlec.compiler.limits import Limits
 from puzzlec.compiler.rules.records import TRUE, Connected, Lit, Loop, Objective
-from puzzlec.compiler.rules.writer import Writer
+from puzzlec.compiler.rules.writer import TooWide, Writer
 
 _ENTRIES_A_LITERAL = 5  # a rule is held in Python, which takes that much more memory than a model
 
@@ -56,7 +57,14 @@ class Lowerer:
         for rule in sorted(puzzle.rules, key=_compares):
             self._rule, write.reason = rule, Origin(rule)
             self.facts.used.clear()
-            self._sentence(rule)
+            try:
+                self._sentence(rule)
+            except TooWide:
+                raise SpecError(
+                    f"too big: this rule may count at most {HEAVIEST:,} cells at once; "
+                    "give it a smaller scope, or one range outside any",
+                    rule.position or puzzle.position,
+                ) from None
         self._rule = write.reason = None
         if puzzle.parts and not self._cuts_divide:  # no cut may end inside a part
             self.scopes.components("part").each(once=False)
