@@ -12,8 +12,9 @@ import json
 import resource
 import subprocess
 import sys
+from math import ceil
 from pathlib import Path
-from statistics import median, quantiles
+from statistics import median
 from typing import Any
 
 import puzzlec
@@ -66,7 +67,7 @@ def main() -> int:
         print(line, flush=True)
     if not times:
         parser.error("there are no .yaml files there")
-    slow = quantiles(times, n=50, method="inclusive")[-1] if len(times) > 1 else times[0]
+    slow = sorted(times)[ceil(len(times) * 98 / 100) - 1]  # a measured time, not one between two
     print(f"\n{len(times)} puzzles in {sum(times):.1f} s: the median is {median(times):.2f} s,")
     print(f"98 in 100 take {slow:.2f} s or less, and the slowest takes {max(times):.2f} s")
     print(*faults, sep="\n")
