@@ -42,7 +42,7 @@ def _disjoint(model: Model, items: Iterable[int]) -> Ints:
     taken, stocks = np.zeros(model.n_options, bool), []
     for item in items:
         options = model.coverers.columns(item)
-        weights = model.coverers.value[model.coverers.start[item] :][: len(options)]
+        weights = model.coverers.values(item)
         if len(options) and not taken[options].any() and (weights == 1).all():
             taken[options] = True
             stocks.append(item)

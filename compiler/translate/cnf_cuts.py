@@ -62,7 +62,7 @@ class Cuts:
         for component in distinct(pieces.component[astray]).tolist():
             nodes, connection = members.columns(component), int(rule.owner[component])
             beyond = exits.columns(component)
-            fence = exits.value[exits.start[component] : exits.start[component + 1]]
+            fence = exits.values(component)
             if rule.rooted[connection]:
                 goal = (self.rule.roots != -self.gates.true) & (rule.owner == connection)
                 otherwise = self.rule.roots[nodes].tolist()
