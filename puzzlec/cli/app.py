@@ -29,7 +29,7 @@ _COMPLETION = "--install-completion", "--show-completion"
 _HELP = """\
 usage: puzzlec COMMAND [options] ...
 
-A puzzle compiler: describe a puzzle in YAML, then solve, count and cross-check it.
+A puzzle compiler. Describe a puzzle in a YAML file, its spec, then solve, count and check it.
 
 Examples:
   puzzlec solve queens-8

@@ -78,6 +78,11 @@ def either(name: str, help: str, default: bool | None = None) -> Flag:
     return flag(name, help, action=BooleanOptionalAction, default=default)
 
 
+def under(heading: str, *flags: Flag) -> list[Flag]:
+    """These stand apart in the help."""
+    return [each._replace(heading=heading) for each in flags]
+
+
 def operand(name: str, usage: str, help: str) -> Flag:
     """As the help shows it: "SPEC", "[SPEC]", "SPEC..." or "[SPEC...]"."""
     if usage.startswith("["):
@@ -87,32 +92,35 @@ def operand(name: str, usage: str, help: str) -> Flag:
     return Flag([name], {"metavar": usage, "help": help, "nargs": nargs})
 
 
-SPEC = operand("spec", "SPEC", "A path, - for standard input, or a gallery name.")
-BACKEND = flag("--backend NAME[:key=value,...]", 'See "puzzlec backends".', default="auto")
+SPEC = operand("spec", "SPEC", 'A YAML file, a name from "puzzlec examples", or - for stdin.')
+SPECS = 'YAML files, folders, names from "puzzlec examples", or - for stdin.'
+BACKEND = flag(
+    "--backend NAME[:key=value,...]", 'The solver; "puzzlec backends" lists them.', default="auto"
+)
 BACKENDS = repeated(
-    "--backend NAME[:key=value,...]", "Repeat it for each; by default backtrack, sat and csp."
+    "--backend NAME[:key=value,...]", "One for each solver; by default backtrack, sat and csp."
 )
 DISTINCT = flag("--distinct", "Take turned and mirrored solutions as one.")
-SET = repeated("--set KEY=VALUE", "Override a key of the spec.")
-MAX = repeated("--max NAME=N", "Raise a limit: file, nesting, values or model.")
+SET = repeated("--set KEY=VALUE", "Change a key of the spec for this run, as in board=12.")
+MAX = repeated("--max NAME=N", "Raise a limit on a spec's size: file, nesting, values or model.")
 TIMEOUT = flag("--timeout SECONDS", "Stop after this long.", type=float)
-JOBS = flag("--jobs N", "Threads; by default one a core.", type=int)
+JOBS = flag("--jobs N", "How many threads; by default one for each core.", type=int)
 SEED = flag("--seed N", "Seed for random choices; by default 0.", type=int, default=0)
 FORMAT = flag("--format", "By default text.", choices=("text", "json", "jsonl"), default="text")
-CLUSTER = flag("--cluster ADDRESS", 'Run on a Dask scheduler, or on "local".')
+CLUSTER = flag("--cluster ADDRESS", 'Use a Dask cluster, or "local" for processes on this machine.')
 _LONG_RUNS = (
     JOBS,
-    either("--progress", "Report it in plain lines, or not at all. A terminal shows it anyway."),
+    either("--progress", "Print progress as lines for a log, or hide it."),
     flag("--checkpoint FILE", "Save the work there; the same command resumes.", type=Path),
     *(CLUSTER, MAX),
 )
 #: Those of `solve` and `count`.
 SEARCH = (
-    operand("specs", "SPEC...", "Paths, folders, - or gallery names."),
-    repeated("--sweep KEY=VALUES", "Ask for each value: board=4..12 or board=6,8."),
+    operand("specs", "SPEC...", SPECS),
+    repeated("--sweep KEY=VALUES", "Run once for each value: board=4..12 or board=6,8."),
     *(BACKEND, DISTINCT, SET, TIMEOUT, SEED, FORMAT),
-    flag("--stats", "Report choices, counters and times."),
-    *(each._replace(heading="long runs") for each in _LONG_RUNS),
+    flag("--stats", "Say how it searched, how much work that was, and how long it took."),
+    *under("long runs", *_LONG_RUNS),
 )
 
 

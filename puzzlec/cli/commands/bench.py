@@ -18,7 +18,7 @@ from puzzlec.cli.console import (
     say,
 )
 from puzzlec.cli.failures import INTERRUPTED
-from puzzlec.cli.flags import Asked, either, flag, operand, repeated, takes
+from puzzlec.cli.flags import Asked, either, flag, operand, repeated, takes, under
 from puzzlec.cli.progress import counter
 from puzzlec.compiler.errors import (
     UsageError,
@@ -37,31 +37,39 @@ _RUNS = (
 @takes(
     operand("specs", "[SPEC...]", "Specs, folders of specs, or one study."),
     flags.BACKENDS,
-    repeated("--sweep --set KEY=VALUES", "Such as board=4..14, 10..50..10 or 8,12."),
-    flag("--task", "What each run does. Default: count.", choices=get_args(Task)),
+    repeated("--sweep --set KEY=VALUES", "Run each value: board=4..14, 10..50..10 or 8,12."),
+    flag("--task", "Find one solution, count (the default), or list all.", choices=get_args(Task)),
     flags.DISTINCT,
-    flag("--repeat N", "Runs of each. Default: 1.", type=int),
-    flag("--timeout SECONDS", "CPU time for a run. Default: 60.", type=float),
-    flag("--memory SIZE", "For a run. Default: 4G."),
-    flag("--jobs N", "Threads of a run. With several, time is wall time.", type=int),
-    either("--passes", "For all backends alike. Default: on."),
-    flag(
-        "--symmetry",
-        "Backends break it alike, not at all, or as each does best. Default: same.",
-        choices=get_args(Breaking),
+    flag("--repeat N", "Runs of each backend on each spec; by default 1.", type=int),
+    flag("--out DIR", f"The folder for the results; by default {_OUT}.", type=Path),
+    *under(
+        "the conditions of each run",
+        flag("--timeout SECONDS", "Its CPU time; by default 60.", type=float),
+        flag("--memory SIZE", "Its memory; by default 4G."),
+        flag("--jobs N", "Its threads. With several, time is taken by the wall clock.", type=int),
+        either("--passes", "Simplify the puzzle before any backend gets it; on by default."),
+        flag(
+            "--symmetry",
+            "How to save work on turned and mirrored solutions: in the same way for every "
+            "backend (the default), not at all, or each in its own way.",
+            choices=get_args(Breaking),
+        ),
+        flag("--seed N", "For the order of the runs, and the solvers' random choices.", type=int),
     ),
-    flag("--seed N", "For the order and the solvers.", type=int),
-    flag("--x KEY", "Draw against this swept key, or this key of meta."),
-    repeated(
-        "--y WHAT",
-        "Draw time (the default), translation, compilation, search, solvable or a counter.",
+    *under(
+        "figures",
+        flag("--x KEY", "The horizontal axis: a key of --sweep, or one under a spec's meta."),
+        repeated(
+            "--y WHAT",
+            "The vertical axis: time (the default), translation, compilation, search, solvable, "
+            "or a counter such as nodes.",
+        ),
+        flag("--report DIR", "Run nothing; redraw this study's report.", type=Path),
     ),
-    flag("--out DIR", f"Default: {_OUT}.", type=Path),
-    flag("--report DIR", "Run nothing; redraw this study's report.", type=Path),
-    *(flags.CLUSTER, flags.MAX),
+    *under("large studies", flags.CLUSTER, flags.MAX),
 )
 def bench(asked: Asked) -> int:
-    """Time backends, and write tables, figures and a report.
+    """Time several solvers, and write tables, figures and a report.
 
     Each run is a process under its own limits. The same command resumes a study that was cut
     short. Three studies come with puzzlec: "encodings", "phase-transition" and "blocked-queens".

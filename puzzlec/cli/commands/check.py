@@ -18,7 +18,7 @@ from puzzlec.cli.console import (
     say,
 )
 from puzzlec.cli.failures import INTERRUPTED
-from puzzlec.cli.flags import Asked, flag, operand, repeated, takes
+from puzzlec.cli.flags import Asked, flag, operand, repeated, takes, under
 from puzzlec.cli.progress import counter
 from puzzlec.compiler.errors import (
     SpecError,
@@ -39,17 +39,29 @@ _STATUS = {"differ": 1, "bad spec": 2, "inconclusive": 3, "agree": 0}
 
 
 @takes(
-    operand("specs", "[SPEC...]", "Paths, folders, - or gallery names."),
+    operand("specs", "[SPEC...]", flags.SPECS),
     flags.BACKENDS,
-    flag("--evidence", "By default, the best that the count allows.", choices=get_args(Evidence)),
-    flag("--timeout SECONDS", "For each run; by default about a minute.", type=float),
-    flag("--fuzz N", "Check N random specs instead.", type=int),
-    repeated("--kind KIND", "Fuzz only this kind; repeatable."),
-    flag("--out FILE", "Where to save a spec that fails the fuzzing.", type=Path),
-    *(flags.DISTINCT, flags.SET, flags.JOBS, flags.SEED, flags.FORMAT, flags.MAX),
+    flag(
+        "--evidence",
+        "Compare the solutions themselves, their hashes, a random sample, or only the counts. "
+        "By default it is the first of these that the count allows.",
+        choices=get_args(Evidence),
+    ),
+    flag("--timeout SECONDS", "For each backend; by default about a minute.", type=float),
+    *(flags.DISTINCT, flags.SET, flags.SEED, flags.FORMAT),
+    *under(
+        "random specs, in place of SPEC",
+        flag("--fuzz N", "Make N small random specs, and check those.", type=int),
+        repeated("--kind KIND", "Only of this kind; repeat it for several."),
+        flag("--out FILE", "Where to save a spec that fails.", type=Path),
+    ),
+    *under("long runs", flags.JOBS, flags.MAX),
 )
 def check(asked: Asked) -> int:
-    """Compare backends' solutions, and judge them by the rules.
+    """Check that several solvers find the same solutions, and that these keep the rules.
+
+    One solver is marked "no passes". It gets the puzzle as written and the others get it
+    simplified, so that a fault in simplifying shows too.
 
     Examples:
       puzzlec check queens-8
@@ -147,7 +159,7 @@ def _summary(verdict: str, backend: str) -> dict[str, Any]:
 
 def _fuzz(asked: Asked, first: str, shared: dict[str, Any]) -> int:
     if asked.specs or asked.set or asked.distinct or asked.evidence:
-        raise UsageError("--fuzz makes its own specs; give it no SPEC, and no option for one")
+        raise UsageError("--fuzz makes its own specs; give it no SPEC, and no flag for one")
     if asked.out:
         files.check(asked.out, is_spec=True)
     with counter("specs") as show:

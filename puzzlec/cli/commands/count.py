@@ -18,8 +18,8 @@ from puzzlec.solvers.optimum import optimum_field
 
 
 @takes(
-    flag("--by", "Count each set of empty cells, or of pieces used.", choices=get_args(By)),
-    flag("--estimate", "Guess the count and its cost, without the search."),
+    flag("--by", "A count for each set of empty cells, or of pieces used.", choices=get_args(By)),
+    flag("--estimate", "Only guess the count, and how long it would take."),
     *flags.SEARCH,
 )
 def count(asked: Asked) -> int:
@@ -98,7 +98,7 @@ def _estimate(puzzle: Puzzle, job: Job, reply: Reply) -> int:
         caveat = "an estimate and its standard error, not a count"
         reply.note(f"{caveat}; one core; engine: {guess.engine}")
         if guess.merges:
-            reply.note("the count itself merges equal states, and may take far less time")
+            reply.note("the real count can reuse its work here, and may take far less time")
     else:
         fields = {name: spread._asdict() for name, spread in figures.items()}
         found = {**fields, "engine": guess.engine, "merges": guess.merges}

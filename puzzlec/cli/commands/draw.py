@@ -17,7 +17,7 @@ from puzzlec.cli.console import (
     note,
     say,
 )
-from puzzlec.cli.flags import Asked, flag, operand, takes
+from puzzlec.cli.flags import Asked, flag, operand, takes, under
 from puzzlec.compiler.errors import (
     UsageError,
     plural,
@@ -34,14 +34,17 @@ _GRACE = 1.0  # seconds
 
 
 @takes(
-    operand("specs", "SPEC...", "Files or gallery names; several share a sheet."),
+    operand("specs", "SPEC...", "YAML files or names of examples; several share a sheet."),
     flag("--out -o FILE", "An .svg, .png or .html file; or .pdf for a booklet."),
     flag("--play", "Write a page on which a person can solve the puzzle."),
-    flag("--page NAME", "Of a booklet: A3 to A6, Letter or Legal. Default: A4."),
-    flag("--per-page N", "The puzzles on a page of a booklet.", type=int),
-    flag("--solutions", "Print the solutions at the back of a booklet."),
     flag("--size LENGTH", "A cell's width on paper: 6cm, 25mm or 2in."),
     *(flags.SET, flags.TIMEOUT, flags.MAX),
+    *under(
+        "booklets",
+        flag("--page NAME", "The paper: A3 to A6, Letter or Legal; by default A4."),
+        flag("--per-page N", "How many puzzles share a page.", type=int),
+        flag("--solutions", "Print the solutions at the back."),
+    ),
 )
 def draw(asked: Asked) -> None:
     """Draw the unsolved puzzle and its pieces, to print and cut out, or to play.

@@ -9,7 +9,7 @@ from puzzlec.cli.flags import Asked, flag, operand, takes
     flag("--no-browser", "Only print the address."),
 )
 def edit(asked: Asked) -> None:
-    """Set a puzzle in the browser, with its picture and its verdict beside the YAML.
+    """Design a puzzle in the browser, and see at once if it has just one solution.
 
     The file is written only when you save. Ctrl-C stops the editor.
 

@@ -16,7 +16,12 @@ from puzzlec.teaching.explaining import TIMEOUT, Interrupted
 
 @takes(
     flags.SPEC,
-    flag("--timeout SECONDS", "Then call the rest unknown.", type=float, default=TIMEOUT),
+    flag(
+        "--timeout SECONDS",
+        f"Stop then, and say what is known; by default {TIMEOUT:g}.",
+        type=float,
+        default=TIMEOUT,
+    ),
     *(flags.BACKEND, flags.SET, flags.FORMAT, flags.MAX),
 )
 def explain(asked: Asked) -> int:

@@ -26,7 +26,7 @@ from puzzlec.solvers.backend import BackendInfo
 
 
 @takes(
-    operand("specs", "SPEC...", "Paths, folders, - or gallery names."),
+    operand("specs", "SPEC...", flags.SPECS),
     repeated("--sweep KEY=VALUES", "A file for each value: board=4..12 or board=6,8."),
     flag(
         "--to TARGET",
@@ -35,11 +35,11 @@ from puzzlec.solvers.backend import BackendInfo
         default="model",
     ),
     flag("--out PATH", "Write here, not to standard output; for several, a folder.", type=Path),
-    either("--passes", "Drop dead options and tighten bounds first. Default: on.", default=True),
+    either("--passes", "Simplify the puzzle first; on by default.", default=True),
     *(flags.SET, flags.TIMEOUT, flags.MAX),
 )
 def compile_(asked: Asked) -> int:
-    """Write the puzzle's model, or a file for another solver.
+    """Translate the puzzle for another solver, or show what ours get.
 
     Examples:
       puzzlec compile queens-4
@@ -68,7 +68,7 @@ def compile_(asked: Asked) -> int:
 
 @takes(flags.FORMAT)
 def backends(asked: Asked) -> None:
-    """List the backends, with their options and versions.
+    """List the solvers that --backend can name, with their settings.
 
     Examples:
       puzzlec backends

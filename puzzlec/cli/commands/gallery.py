@@ -20,7 +20,9 @@ from puzzlec.tables import text_table
 
 
 @takes(
-    operand("kind", "[KIND]", "Such as tiles, or a genre such as nurikabe. None lists them."),
+    operand(
+        "kind", "[KIND]", "Such as tiles, or a genre such as nurikabe. Leave it out for a list."
+    ),
     flag("--rules", "Write out a genre's rules, so that you can change them."),
 )
 def new(asked: Asked) -> None:
@@ -44,7 +46,7 @@ def new(asked: Asked) -> None:
 
 @takes(operand("name", "[NAME]", "Print this puzzle's spec."))
 def examples(asked: Asked) -> None:
-    """List the gallery. Its names work wherever a spec's path does.
+    """List the gallery of puzzles, whose names work wherever a file's does.
 
     Examples:
       puzzlec examples

@@ -12,10 +12,9 @@ from puzzlec.cli.console import (
     note,
     say,
 )
-from puzzlec.cli.flags import Asked, flag, operand, takes
+from puzzlec.cli.flags import Asked, flag, operand, takes, under
 from puzzlec.compiler.errors import (
     UsageError,
-    listed,
     plural,
 )
 from puzzlec.generators import FAMILIES, flags_of
@@ -27,31 +26,39 @@ _OWN = {"size", "symmetry", "unplanted", "unique"}.union(*(f.numbers for f in FA
 
 
 @takes(
-    operand("family", "[NAME]", f'A genre of "puzzlec new", or {listed(FAMILIES, "or")}.'),
-    flag("--like SPEC", "A new puzzle with the rules and the sorts of clue of this one."),
-    flag("--from SPEC", "Fill in each ?, and add givens until it has one solution.", dest="source"),
-    flag("--size SIZE", "A side, or RxC."),
+    operand("family", "[NAME]", 'A genre from "puzzlec new", or one of the families above.'),
+    flag("--size SIZE", "A side such as 7, or rows and columns such as 6x9."),
     flag("--grade", "How hard it is to be.", choices=GRADES),
     flag("--symmetry", "How the clues are laid out; by default none.", choices=SYMMETRIES),
-    flag("--colours N", "framed: inner colours. cards: animals.", type=int),
-    flag("--frame-colours N", "framed: colours along the frame; 0 shares the inner.", type=int),
-    flag("--given N", "queens: how many are placed.", type=int),
-    flag("--holes N", "quasigroup: open cells.", type=int),
-    flag("--blocked N", "blocked: how many cells.", type=int),
-    flag("--percent N", "blocked: their share of the cells, 0 to 100.", type=int),
-    flag("--excluded N", "diagonals: how many take no queen.", type=int),
-    flag("--unplanted", "Hide no solution in it, so that it may have none.", default=None),
-    flag("--unique", "Just one solution up to symmetry.", default=None),
-    flag("--count N", "Write N specs into the folder --out.", type=int),
-    flag("--out PATH", "Write here.", type=Path),
-    flag("--jobs N", "Processes for --count; by default one a core.", type=int),
+    flags.SEED,
+    flag("--out PATH", "Write to this file, or with --count into this folder.", type=Path),
+    flag("--count N", "Make N puzzles.", type=int),
+    flag("--jobs N", "Processes for --count; by default one for each core.", type=int),
     flag("--timeout SECONDS", "Stop if one puzzle takes this long.", type=float),
-    *(flags.SEED, flags.SET, flags.MAX),
+    *under(
+        "from a spec, in place of NAME",
+        flag("--like SPEC", "Make a new puzzle with its rules and its sorts of clue."),
+        flag("--from SPEC", "Fill in each ?, and add givens until it is unique.", dest="source"),
+        *(flags.SET, flags.MAX),
+    ),
+    *under(
+        "for the families",
+        flag("--unique", "Just one solution, not counting turns and mirrors.", default=None),
+        flag("--unplanted", "Do not build it round a solution, so it may have none.", default=None),
+        flag("--colours N", "framed: inner colours. cards: animals.", type=int),
+        flag("--frame-colours N", "framed: colours along the rim; 0 for the inner ones.", type=int),
+        flag("--given N", "queens: how many are placed.", type=int),
+        flag("--holes N", "quasigroup: how many cells are open.", type=int),
+        flag("--blocked N", "blocked: how many cells.", type=int),
+        flag("--percent N", "blocked: their share of the cells, 0 to 100.", type=int),
+        flag("--excluded N", "diagonals: how many take no queen.", type=int),
+    ),
 )
 def generate(asked: Asked) -> None:
     """Make a new puzzle. The same seed gives the same spec.
 
-    A puzzle of a genre has exactly one solution. So has one of a family, if you ask for it:
+    A puzzle of a genre, such as sudoku or nurikabe, has exactly one solution. These families
+    may have more, unless you add --unique:
       framed      edge matching inside a plain rim, as in Eternity II
       cards       square cards whose heads and tails must meet
       queens      n queens, some of them already placed
@@ -72,7 +79,7 @@ def generate(asked: Asked) -> None:
     if asked.count and asked.out is None:
         raise UsageError("--count writes a file for each spec; name their folder with --out")
     if asked.source is not None and (asked.family or asked.like or given.keys() - {"grade"}):
-        raise UsageError("--from takes no FAMILY, --like or size and the like; use --set instead")
+        raise UsageError("--from takes no NAME, --like, --size or flag of a family; use --set")
     if asked.like is not None and asked.family:
         raise UsageError("--like takes the place of a genre or family; give one of the two")
     if (model := asked.source or asked.like) and asked.out and asked.out.is_file():
@@ -95,7 +102,7 @@ def _new(asked: Asked, count: int, given: dict[str, Any]) -> Iterator[tuple[str,
     if asked.like is not None:
         model, timeout = flags.open_in_time(asked, asked.like)
     elif asked.family is None:
-        raise UsageError('name a FAMILY or a genre, or a spec with "--like" or "--from"')
+        raise UsageError('name a genre or a family, or a spec with "--like" or "--from"')
     elif asked.set or asked.max:
         raise UsageError(
             f"--set and --max are for the spec of --like or --from; the generator {model} takes "

@@ -26,14 +26,14 @@ _CLAIMS = {0: "there is no solution", 1: "there is exactly one solution"}
 
 
 @takes(
-    operand("spec", "[SPEC]", "With --verify: check the proof against this spec."),
+    operand("spec", "[SPEC]", "The puzzle. With --verify, the proof must be about it."),
     flag("--out DIR", "Write a proof here.", type=Path),
     flag("--verify DIR", "Check this proof.", type=Path),
     flag("--checker PROGRAM", "With --verify: a DRAT checker, such as drat-trim."),
     *(flags.BACKEND, flags.SET, flags.TIMEOUT, flags.FORMAT, flags.MAX),
 )
 def prove(asked: Asked) -> int:
-    """Prove a list of solutions complete, or verify such a proof.
+    """Prove that there are exactly so many solutions, or verify such a proof.
 
     Examples:
       puzzlec prove queens-8 --out proof

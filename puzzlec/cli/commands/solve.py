@@ -34,8 +34,8 @@ if TYPE_CHECKING:
 @takes(
     flag("--all", "Print every solution."),
     flag("--limit N", "Print up to N solutions.", type=int),
-    flag("--random", "Draw a solution uniformly, by --seed."),
-    flag("--out FILE", "Write them to a file.", type=Path),
+    flag("--random", "Pick one at random, each as likely as any other."),
+    flag("--out FILE", "Write the solutions to a file.", type=Path),
     flag("--draw FILE", "Also draw the solutions: .svg, .png, .html or .pdf."),
     *flags.SEARCH,
 )
@@ -84,7 +84,7 @@ def _refuse_clashes(asked: Asked, limit: int | None) -> None:
     if limit is not None and limit < 1:
         raise UsageError("--limit must be at least 1")
     if asked.random and (asked.all or asked.checkpoint or asked.cluster is not None):
-        raise UsageError("--random makes one draw, or --limit N; it is not for a whole listing")
+        raise UsageError("--random picks one solution, or --limit N; it is not for a whole listing")
     if asked.checkpoint and (limit or not asked.out):
         raise UsageError(
             "--checkpoint is for a whole listing: use --all --out FILE, and no --limit"
@@ -170,7 +170,7 @@ class _Listing(NamedTuple):
 
     def _ending(self, job: Job, *, is_alone: bool) -> str | None:
         if job.uniform is not None:
-            return "drawn uniformly at random" if job.uniform else NOT_UNIFORM
+            return "picked uniformly at random" if job.uniform else NOT_UNIFORM
         if job.status == "complete" and job.found:
             noun = "distinct solution" if job.request.distinct else "solution"
             return f"{plural(job.found, noun)} in all"

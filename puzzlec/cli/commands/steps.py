@@ -42,7 +42,7 @@ def steps(asked: Asked) -> None:
 
 
 @takes(
-    operand("specs", "SPEC...", "Paths, folders, - or gallery names."),
+    operand("specs", "SPEC...", flags.SPECS),
     *(flags.SET, flags.TIMEOUT, flags.FORMAT, flags.MAX),
 )
 def grade(asked: Asked) -> int:

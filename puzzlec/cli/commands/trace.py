@@ -19,11 +19,13 @@ from puzzlec.teaching.tracing import MOST_STEPS
     flag("--verbose", "Add each rejected try, and why."),
     flag(
         "--order",
-        "Decide in reading order, the default, or where the choices are fewest.",
+        "Go in reading order (the default), or to where the choices are fewest.",
         choices=("textbook", "fewest"),
         default="textbook",
     ),
-    flag("--steps N", f"Stop there; by default {MOST_STEPS}.", type=int, default=MOST_STEPS),
+    flag(
+        "--steps N", f"Stop after N steps; by default {MOST_STEPS}.", type=int, default=MOST_STEPS
+    ),
     flag("--html FILE", "Write a page that plays the search."),
     *(flags.SET, flags.TIMEOUT, flags.MAX),
 )

@@ -101,8 +101,8 @@ def test_an_estimate_out_of_time_says_so_in_json(cli, specs):
         ("solve queens-4 queens-8 --draw x.gif", "must end in"),
         ("solve queens-4 --random --all", "--limit"),
         ("count maze --by gaps --estimate", "whole search"),
-        ("generate cards --from soma", "no FAMILY"),
-        ("generate", "name a FAMILY"),
+        ("generate cards --from soma", "no NAME"),
+        ("generate", "name a genre or a family"),
     ],
 )
 def test_refusals(cli, arguments, reason):
