@@ -22,7 +22,7 @@ def check(name: str, chosen: Mapping[str, str], choices: Mapping[str, Collection
     """`choices` has the values of each key. A key with none takes any text."""
     for key, value in chosen.items():
         if key not in choices:
-            raise UsageError(f"{name} has no option {quoted(key)}; {suggestion(key, choices)}")
+            raise UsageError(f"{name} has no setting {quoted(key)}; {suggestion(key, choices)}")
         if choices[key] and value not in choices[key]:
             cure = suggestion(value, choices[key])
             raise UsageError(f"{quoted(value)} is not a value of {name}:{key}; {cure}")

@@ -23,7 +23,7 @@ from puzzlec.solvers.threads import awaited
 
 _ROUNDS = 12
 _TIMED_SECONDS = 0.2
-_NO_TREE = "an estimate probes a search tree; use the backend auto or backtrack"
+_NO_TREE = "an estimate is of a backtracking search; use the backend auto or backtrack"
 
 
 class Spread(NamedTuple):

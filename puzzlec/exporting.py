@@ -76,7 +76,7 @@ def writer_for(target: str) -> Writer:
     """For a target as `--to` names it."""
     name, chosen = settings.split(target)
     if (name := name.casefold()) not in _TARGETS:
-        cure = "it takes no options" if name == ADDRESS else suggestion(name, [*_TARGETS, ADDRESS])
+        cure = "it takes no settings" if name == ADDRESS else suggestion(name, [*_TARGETS, ADDRESS])
         raise UsageError(f"cannot compile to {quoted(target if name == ADDRESS else name)}; {cure}")
     writer, choices = _TARGETS[name]
     settings.check(name, chosen, choices)

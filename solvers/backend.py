@@ -140,7 +140,7 @@ class Plan:
         """Say, for `--stats`, that this is the plan."""
         if any(cube.images for cube in self.cubes):
             images = sum(cube.weight for cube in self.cubes)
-            run.stats.say(f"symmetry: {len(self.cubes):,} of {images:,} cubes are searched")
+            run.stats.say(f"symmetry: {len(self.cubes):,} of {images:,} branches are searched")
 
     def all_batches(self, cube: Cube, run: Run) -> Iterator[Batch]:
         """The cube's solutions, each with its images."""

@@ -167,6 +167,6 @@ def _pairwise(literals: Sequence[int]) -> Clauses:
 def _afford(clauses: int, encoding: str) -> None:
     if clauses > MOST_CLAUSES:
         raise UsageError(
-            f"too big: {encoding} needs {clauses:,} clauses for one item, and the limit is "
-            f"{MOST_CLAUSES:,}; choose another encoding"
+            f"too big: {encoding} needs {clauses:,} clauses for one count, and the limit is "
+            f"{MOST_CLAUSES:,}; choose another with amo= or card="
         )

@@ -90,7 +90,7 @@ def reduced(
 
         if (narrow := priced(model, model.total, check)) is not model:
             model = tighten(narrow, check)
-            remarks.append("the prices of the linear relaxation narrow the model")
+            remarks.append("a linear programming bound rules out some placements")
     cube, times = WHOLE, 1
     if alike is not None:
         inner = Reduction(whole, model).inward(alike[0])
@@ -102,7 +102,7 @@ def reduced(
     forced = tuple(numbers_in(whole, model)[list(cube.forced)].tolist())
     if forced:
         model = tighten(restrict(model, cube), check)
-        remarks.append(f"symmetry: renamings leave one solution in {times:,} to count")
+        remarks.append(f"symmetry: one solution in {times:,} is counted; the rest are renamings")
     if purpose != "export" and (slack := find_slack(model)):
         with_fillers = filled(model, slack)
         if len(with_fillers.symmetries) == len(model.symmetries):  # a stored cube may name them

@@ -134,7 +134,7 @@ def _conditions(chosen: dict[str, Any]) -> Conditions:
     if not given.get("passes", True):
         if given.get("symmetry", "none") != "none":
             raise fault(
-                chosen["symmetry"], "without the passes no symmetry is broken; drop one of the two"
+                chosen["symmetry"], "with no passes, symmetry cannot be used; drop one of the two"
             )
         given["symmetry"] = "none"
     return Conditions(**given)

@@ -278,7 +278,7 @@ class Comparison:
         return [*self._repeats(one), *self._repeats(two), *self._unshared(one, two)] or [
             Difference(
                 f"{reference.side.name} and {other.side.name} differ, with {sizes}; "
-                "a second run gave no witness"
+                "a second run found no solution that shows it"
             )
         ]
 

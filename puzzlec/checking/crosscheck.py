@@ -55,7 +55,9 @@ def check(
     The second backend runs without the compiler's passes. `timeout` is for each run.
     """
     if evidence is not None and evidence not in (known := get_args(Evidence)):
-        raise UsageError(f"{quoted(evidence)} is no evidence; {suggestion(evidence, known)}")
+        raise UsageError(
+            f"{quoted(evidence)} is not a sort of evidence; {suggestion(evidence, known)}"
+        )
     sides = contenders(backends)
     report = Report(puzzle.name, str(sides[0].backend), distinct)
     listers = [side for side in sides if side.backend.lists and evidence != "counted"]
@@ -70,7 +72,7 @@ def check(
         report.sides.insert(place, result)
     report.sides += totals[len(places) :]
     if report.agree and all(side.passes for side in report.sides if side.finished):
-        report.notes.append("no backend finished without the passes, so they are unchecked")
+        report.notes.append("no backend finished with no passes, so the simplifying is unchecked")
     return report
 
 

@@ -132,8 +132,9 @@ class ReportTable:
         if report.evidence == "sampled":
             counted = "counted" if report.confirmed else "alone counted"
             yield (
-                f"cross-checked, not proved: {report.backend} {counted}, and the sides listed "
-                f"{plural(report.cubes, 'random cube')} with {plural(report.compared, 'solution')}"
+                f"cross-checked, not proved: {report.backend} {counted}, and the backends compared "
+                f"{plural(report.compared, 'solution')} in {plural(report.cubes, 'random part')} "
+                "of the search"
             )
         yield from _methods([side for side in report.sides if side.finished])
         for place, side in enumerate(report.sides):
@@ -142,7 +143,7 @@ class ReportTable:
                 why = f": {side.message}" if side.message else spent
                 yield f"{side.name} {_FATES[side.status]}{why}"
             elif side.finished and place >= len(self.sides):
-                where = " in the remaining cubes" if report.evidence == "sampled" else ""
+                where = " in the remaining parts" if report.evidence == "sampled" else ""
                 yield f"{side.name} stood in, and found {plural(side.found, 'solution')}{where}"
         yield from report.notes
         if report.verdict == "inconclusive":
@@ -167,7 +168,7 @@ def _methods(finished: list[Side]) -> Iterator[str]:
     for method in dict.fromkeys(method for side in finished for method in side.methods):
         names = [side.name for side in finished if method in side.methods]
         if len({side.backend for side in finished if method in side.methods}) > 1:
-            yield f"{listed(names)} share the method {method}, so they count as one side"
+            yield f"{listed(names)} share the method {method}, so they count as one opinion"
 
 
 def _cell(side: Side) -> str:

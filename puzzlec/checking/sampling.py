@@ -72,7 +72,7 @@ class Sample:
         report.cubes, report.compared = len(self.audited), len(self.seen)
         report.evidence = "sampled" if self.seen else None
         if not self.seen:
-            report.notes.append("no sampled cube with a solution in it could be compared")
+            report.notes.append("no part of the sample that has a solution could be compared")
 
     def _plan(self) -> None:
         self.lowering = spec_of(self.puzzle).kind.lower(merged=self.report.distinct)
@@ -163,8 +163,10 @@ class Sample:
         self.seen.update(first.tally.kept or ())
         if not self.report.differences and self.sizes.get(cube) not in (None, first.side.found):
             choices = "; ".join(map(self.plan.model.name, cube.forced))
-            message = f"{self.lead} counts {self.sizes[cube]} solutions in a cube ({choices})"
-            self.report.differences.append(Difference(f"{message} that has {first.side.found}"))
+            message = f"{self.lead} counts {self.sizes[cube]} solutions with ({choices})"
+            self.report.differences.append(
+                Difference(f"{message}, but there are {first.side.found}")
+            )
 
     def _job(self, part: Model, contender: Contender, seconds: float) -> Job:
         backend, passes = contender

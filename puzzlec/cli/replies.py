@@ -16,6 +16,12 @@ from puzzlec.puzzle import Puzzle
 from puzzlec.solvers.optimum import Optimum, optimum_field
 
 EXIT = {"complete": 0, "limit": 0, "timeout": 3, "memory": 3, "interrupted": 130}
+#: The stages whose own names would not tell a reader of `--stats` what they are.
+_STAGES = {
+    "lowering": "building the model",
+    "passes": "simplifying",
+    "lifting": "finding variables",
+}
 
 
 class Reply:
@@ -146,4 +152,5 @@ def report(puzzle: Puzzle, job: Job, reply: Reply, *, counting: bool, stats: boo
         for counter, number in facts["counters"].items():
             tell(f"{counter}: {number:,}")
         for stage, seconds in facts["wall"].items():
-            tell(f"{stage}: {seconds:.3f} s ({facts['cpu'][stage]:.3f} s of CPU)")
+            name = _STAGES.get(stage, stage)
+            tell(f"{name}: {seconds:.3f} s ({facts['cpu'][stage]:.3f} s of CPU)")

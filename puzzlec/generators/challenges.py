@@ -74,7 +74,7 @@ def _card(
         grader = Grader(draw := Draw(random, "", {}, True, run, grade=grade, limits=spec.limits))
         return card_of(spec, draw, grader, _MOST_MISSES) or grader.failure(
             f"no givens single out any of {_MOST_MISSES} random solutions: with all that can be "
-            "given, each has a rival. Fix the number of pieces or make them differ; or, since "
+            "given, others are left. Fix the number of pieces or make them differ; or, since "
             "lines and borders cannot be given, add a clue"
         )
 

@@ -39,7 +39,7 @@ _ONE_CLASS = [
 ]
 _SEVERAL_CLASSES = [
     'There are several solutions, even up to symmetry; "solve --all --distinct" lists those.',
-    "Here are two, which a symmetry may or may not relate:",
+    "Here are two, which may be the same one turned or mirrored:",
 ]
 
 

@@ -57,7 +57,7 @@ class Trace:
         self._job = Job(self._spec.kind, Request(timeout=left))
         if (items := self._words.model.n_items) > _MOST_ITEMS:
             raise UsageError(
-                f"this puzzle has {items:,} items, and a trace takes at most {_MOST_ITEMS:,}; "
+                f"this puzzle has {items:,} constraints, and a trace takes up to {_MOST_ITEMS:,}; "
                 "try a smaller board"
             )
         #: How the latest run ended: "complete", "solution" (the first) or "limit" (of steps).

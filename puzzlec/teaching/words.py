@@ -247,7 +247,7 @@ class Words(Generic[K]):
 
     def impossibility(self) -> str:
         """What to say if there is no solution even with every demand waived."""
-        return "The rules cannot be kept, whatever is waived."
+        return "The rules cannot be kept, whatever is left out."
 
     def is_placement(self, option: int) -> bool:
         """Whether a person would call an option a placement."""

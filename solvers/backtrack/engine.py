@@ -50,7 +50,7 @@ class Engine(Plan):
 
     def estimate(self, cube: Cube, probes: int, seed: int, run: Run) -> Estimate:
         """The cost of a cube's search, from so many random paths down its tree."""
-        raise Unfit(f"probes cannot tell what the {self.name} engine will need")
+        raise Unfit(f"the {self.name} engine cannot estimate its work")
 
     def estimate_all(self, cubes: Sequence[Cube], probes: int, seed: int, run: Run) -> Estimate:
         """The same for many cubes together, with their weights applied to the solutions."""

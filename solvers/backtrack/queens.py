@@ -108,11 +108,11 @@ class Queens(Engine):
         super().__init__(model)
         shifts = recognise(model)
         if shifts is None:
-            raise Unfit("its conflicts are not those of one queen in each row")
+            raise Unfit("the puzzle is not one queen in each row")
         self.shifts, self.vectors = shifts, vectors
         self.height, self.width = int(shifts.row.max()) + 1, int(shifts.column.max()) + 1
         if self.height + self.width - 1 > 64:
-            raise Unfit("its diagonals need more than 64 bits")
+            raise Unfit("the board has more than 64 diagonals each way")
         self.row: list[int] = shifts.row.tolist()
         self.square: list[int] = (64 * shifts.row + shifts.column).tolist()
         self.option_at = {square: option for option, square in enumerate(self.square)}

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 VIEW = Setting(
     "options",
-    "integer: variables with all-different, tables, automata and circuits",
+    "a yes or no for each placement, or whole numbers with all-different and the like",
     ("options", "boolean", "integer"),
 )
 

@@ -34,7 +34,7 @@ class MiniZinc(Backend):
         "solver": Setting("", "one of MiniZinc's, by default its own choice"),
         "view": Setting(
             "integer",
-            "integers and global constraints, or a Boolean for each option",
+            "integers and global constraints, or a Boolean for each placement",
             ("integer", "boolean", "options"),
         ),
         "variables": Setting("", "which variable the search takes next", _VARIABLES),

@@ -42,9 +42,9 @@ class Backtrack(Backend):
     )
     side_rules = BASIC_RULES | {"connections"}
     settings = {
-        "engine": Setting("auto", "the search", ("auto", *(engine.name for engine in ENGINES))),
-        "vectors": Setting("auto", "the widest instructions to use", ("auto", "avx2", "none")),
-        "memory": Setting("2048", "megabytes for merged states"),
+        "engine": Setting("auto", "which search", ("auto", *(engine.name for engine in ENGINES))),
+        "vectors": Setting("auto", "the processor's vector instructions", ("auto", "avx2", "none")),
+        "memory": Setting("2048", "megabytes for the engine merge"),
         **heuristics.SETTINGS,
     }
     table: ClassVar[list[Method]] = [*ENGINES, BEAM]

@@ -107,7 +107,7 @@ def queens(question: Question, run: Run) -> Steps:
     if question.goal != "count":
         raise Unfit("it counts, and cannot list solutions")
     if (shifts := recognise(question.model)) is None:
-        raise Unfit("its conflicts are not those of one queen in each row")
+        raise Unfit("the puzzle is not one queen in each row")
     from puzzlec.solvers.backtrack.queens import Queens
 
     with run.stats.stage("planning"):
@@ -119,7 +119,7 @@ def queens(question: Question, run: Run) -> Steps:
             cubes = orbit_cubes(model, top) if model.lo[top] == 1 else None
         if cubes is not None:
             symmetries = len(model.symmetries)
-            run.stats.say(f"{symmetries} symmetries, broken on the outer rows and columns")
+            run.stats.say(f"{symmetries} symmetries limit the outer rows and columns")
         cubes = [WHOLE] if cubes is None else cubes
         guess = engine.estimate_all(cubes, 30, run.seed, run)
     forecast = Forecast(guess.seconds, True, solutions=guess.solutions)
@@ -159,11 +159,11 @@ def table(question: Question, run: Run) -> Steps:
         yield forecast(*chooser.first_guess())
     for best in _staged(chooser.choices(), run):
         yield forecast(best.seconds, best.solutions)
-    say, probes = run.stats.say, plural(chooser.probes, "probe")
+    say, probes = run.stats.say, plural(chooser.probes, "trial")
     say(f"{best.engine}: about {best.seconds:.2g} s, the best of {probes}")
     if best.item is not None:
         symmetries, name = len(model.symmetries), model.item_names[best.item]
-        say(f"{symmetries} symmetries, broken on {name}: {plural(len(best.cubes), 'cube')}")
+        say(f"{symmetries} symmetries limit {name} to {plural(len(best.cubes), 'case')}")
     yield from _begun(best.engine, best.cubes, question, run, forecast(*best[:2]))
 
 

@@ -187,7 +187,7 @@ class Race:
         if lane.claim.is_alone:
             problem = f"the {lane.name} engine cannot do this: {reason}"
             raise UsageError(f"{problem}; try engine=auto") from None
-        self._run.stats.say(f"not {lane.name}: {reason}")
+        self._run.stats.say(f"{lane.name} is not used: {reason}")
         with self._lock:
             self._keep([rival for rival in self._lanes if rival is not lane])
 

@@ -106,7 +106,7 @@ def _explained(error: BaseException, client: Client) -> BaseException:
     distributed = import_module("distributed")
     if isinstance(error, distributed.KilledWorker):
         return PuzzlecError(
-            "several workers died in turn on the same cubes, perhaps for lack of memory; "
+            "several workers died in turn on the same work, perhaps for lack of memory; "
             "see their logs"
         )
     if isinstance(error, distributed.CancelledError | OSError) or client.status != "running":

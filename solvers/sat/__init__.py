@@ -29,7 +29,7 @@ _A_ROUND, _A_VALUE = 1e-3, 3e-7  # seconds for a round of cuts, and more for eac
 
 
 class Sat(Backend):
-    """A SAT solver, on the model in conjunctive normal form."""
+    """A SAT solver, which gets the puzzle as a Boolean formula."""
 
     name = "sat"
     library = "python-sat"

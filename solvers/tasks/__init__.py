@@ -63,7 +63,7 @@ def attempt(
         else:
             if not race.winner:
                 return None
-    run.stats.say("a short search needed no pass")
+    run.stats.say("a short search was enough, with no simplifying")
     solutions = joined(batches)[: run.wanted]
     return len(solutions) if listing else race.found, solutions
 

@@ -10,7 +10,7 @@ from puzzlec import Request
 from puzzlec.compiler.spec import kind_named
 from puzzlec.solvers.methods import engines
 
-ATTEMPTED = "a short search needed no pass"
+ATTEMPTED = "a short search was enough, with no simplifying"
 
 
 def job(puzzle, **request):

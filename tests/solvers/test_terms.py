@@ -57,7 +57,7 @@ def test_an_engine_gives_up_its_own_symmetry(engine):
         puzzlec.load("queens-8", {"board": 9}), f"backtrack:engine={engine}", symmetry="same"
     )
     assert job.count() == 352
-    assert said(job, "symmetry") == ["symmetry: 5 of 9 cubes are searched"]
+    assert said(job, "symmetry") == ["symmetry: 5 of 9 branches are searched"]
 
 
 def test_a_race_searches_the_very_cubes_that_sat_does(monkeypatch):

@@ -113,5 +113,5 @@ def _notes(puzzle: LogicPuzzle) -> Iterator[str]:
         for scope in rule.sentence.scopes if isinstance(rule.sentence, s.Each) else ():
             match scope:
                 case s.Window(r, c) if min(r, c) > shorter or max(r, c) > longer:
-                    idle = f"the rule {quoted(rule.say)} is idle there"
+                    idle = f"the rule {quoted(rule.say)} does nothing"
                     yield f"no {r}x{c} window fits on the board, so {idle}"

@@ -22,7 +22,7 @@ VERSION = 1
 MANIFEST, SPEC, SOLUTIONS = "proof.json", "spec.yaml", "solutions.jsonl"
 FORMULA, REFUTATION = "formula.cnf", "refutation.drat"
 _FILES = (SPEC, SOLUTIONS, FORMULA, REFUTATION, MANIFEST)
-TRUSTED = "the lowering of the spec to the model, and the encoding of the model as CNF"
+TRUSTED = "the translation of the spec into the formula"
 
 
 @dataclass(frozen=True)

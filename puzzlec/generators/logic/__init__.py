@@ -69,7 +69,7 @@ def like(
             nearest, order, miss = state, other, fit.miss
     cure = "another size" if symmetry == "none" else "another size, or another symmetry"
     raise grader.failure(
-        f"none of {_MOST_STARTS} drafts came to have just one solution; try {cure}"
+        f"none of {_MOST_STARTS} tries gave a puzzle with just one solution; try {cure}"
     )
 
 

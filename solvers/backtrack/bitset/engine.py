@@ -45,7 +45,7 @@ class Bitset(Engine):
         super().__init__(model)
         roles = Roles(model)
         if if_suited and model.has_optional_decisions and roles.is_free.sum() > _FEW_FREE:
-            raise Unfit("no budget limits the number of its options")
+            raise Unfit("too many placements are free of any limit on their number")
         self.tables, self.vectors = Tables(roles), vectors
         self.is_hopeless = model.is_hopeless
         self._pool: list[_Workspace] = []

@@ -40,7 +40,7 @@ class Roles:
 
     def __init__(self, model: Model) -> None:
         if model.edges is not None or model.connections:
-            raise Unfit("it has things to keep connected")
+            raise Unfit("the puzzle has cells or lines that must be connected")
         self.model, covers = model, model.covers
         lightest = np.full(model.n_items, UNBOUNDED)
         np.minimum.at(lightest, covers.column, covers.value.astype(np.int64))

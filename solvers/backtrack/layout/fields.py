@@ -42,7 +42,7 @@ class Bits:
         self.used |= ones << offset
         self.width = max(self.width, offset + width)
         if self.width > _MOST_BITS:
-            raise Unfit(f"its state needs more than {_MOST_BITS} bits")
+            raise Unfit(f"a partial solution needs more than {_MOST_BITS} bits")
         return offset
 
     def release(self, bits: int) -> None:

@@ -50,7 +50,7 @@ class Layout(Levels):
     def __init__(self, model: Model, sweep: Sweep, run: Run, *, may_jump: bool = False) -> None:
         super().__init__(model, sweep, may_jump=may_jump)
         if len(self.decisions) > _MOST_LEVELS:
-            raise Unfit(f"it has more than {_MOST_LEVELS} decisions")
+            raise Unfit(f"the search is more than {_MOST_LEVELS} steps deep")
         self.fields = Fields(self, run)
         self.words = self.fields.words
         shape = (len(self.level), self.words)

@@ -34,7 +34,7 @@ class Merging(Engine):
     def __init__(self, model: Model, megabytes: int, vectors: str, run: Run) -> None:
         super().__init__(model)
         if model.connections:
-            raise Unfit("it has things to keep connected")
+            raise Unfit("the puzzle has cells or lines that must be connected")
         self._megabytes, self._vectors = megabytes, vectors
         self._goal = model.extreme or model.settled
         self.frontier = narrowest(_loosened(model), run)

@@ -89,7 +89,7 @@ class Frontier(Moves):
         self._ones = (1 << self._width) - 1
         self.words = max(1, self.mate_words, int(self._offset.max(initial=0)) // 64 + 1)
         if len(self.level) * self.words > _MOST_MASKS:
-            raise Unfit("it has too many options for so wide a state")
+            raise Unfit("the puzzle has too many placements for so wide a board")
 
         self.move_masks = np.zeros((len(self.level), 3, self.words), np.uint64)
         self.level_masks = np.zeros((self.n_levels, 6, self.words), np.uint64)
@@ -216,5 +216,5 @@ def _placed(widths: Ints, first: Ints, last: Ints, start: int, end: int) -> Ints
             offset[field] = start
             start += width[field]
             if start > end:
-                raise Unfit(f"its state needs more than {end} bits")
+                raise Unfit(f"a partial solution needs more than {end} bits")
     return totals(fields, len(widths), offset)

@@ -137,11 +137,11 @@ class Table(Engine):
     def __init__(self, model: Model, sweep: Sweep, vectors: str, run: Run) -> None:
         super().__init__(model)
         if model.edges is not None or model.connections:
-            raise Unfit("it has things to keep connected")
+            raise Unfit("the puzzle has cells or lines that must be connected")
         self.sweep, self.vectors = sweep, vectors
         self.layout = Layout(relaxed(model, sweep), sweep, run, may_jump=True)
         if self.layout.words > _MOST_WORDS:
-            raise Unfit(f"its state needs more than {64 * _MOST_WORDS} bits")
+            raise Unfit(f"a partial solution needs more than {64 * _MOST_WORDS} bits")
         price = costs.JUMPING_NODE if self.layout.jump else costs.TABLE_NODE
         self.seconds_a_node = price * max(1, self.layout.words / 2)
         # After the price: a copy of the flags adds only about a tenth to it.

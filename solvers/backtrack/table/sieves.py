@@ -194,9 +194,9 @@ def _by_bytes(layout: Layout, run: Run) -> Sieve:
     count = len(layout)
     words = -(-int(np.diff(layout.start).max()) // 64)
     if words > _MOST_WORDS:
-        raise Unfit(f"a decision has more than {64 * _MOST_WORDS} options")
+        raise Unfit(f"a step has more than {64 * _MOST_WORDS} choices")
     if any(counter.width > 8 for counters in layout.counters for counter in counters):
-        raise Unfit("it counts an item past 255")
+        raise Unfit("it cannot count past 255")
     tested = [layout.tested(index) for index in range(count)]
     flags = (1 << count) - 1 if layout.jump else 0
     reach = max(((bits & flags) >> index + 1).bit_length() for index, bits in enumerate(tested))
@@ -206,7 +206,7 @@ def _by_bytes(layout: Layout, run: Run) -> Sieve:
     slices, slots = _spread([[start // 64 for start in row] for row in starts])
     shape = ByBytes(slices, words, -(-reach // 8), -(-flags.bit_length() // 64))
     if len(slices) + shape.ahead > _MOST_SLICES:
-        raise Unfit("a decision looks at too many bytes of the state")
+        raise Unfit("a step depends on too much of the board")
     table = aligned((count, len(slices) + shape.ahead, 256, shape.row), np.uint64)
     table[:] = ~np.uint64(0)
     levels = np.zeros((count, 2 + len(slices)), np.uint64)

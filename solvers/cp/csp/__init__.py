@@ -14,11 +14,11 @@ from puzzlec.solvers.backend import BASIC_RULES, Backend, Plan, Setting, common_
 from puzzlec.solvers.cp import VIEW, integer_model
 from puzzlec.solvers.run import Run
 
-_VIEW = Setting("auto", f"{VIEW.help}; auto takes it for queens and tiles", ("auto", *VIEW.choices))
+_VIEW = Setting("auto", f"{VIEW.help}; auto chooses", ("auto", *VIEW.choices))
 
 
 class Csp(Backend):
-    """Constraint satisfaction: a variable for each decision, with forward checking."""
+    """A constraint solver, python-constraint, with forward checking."""
 
     name = "csp"
     library = "python-constraint2"

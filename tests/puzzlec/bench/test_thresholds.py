@@ -147,7 +147,7 @@ def test_version_1_claims_only_what_it_recorded(cli, tmp_path, monkeypatch):
     [
         ({"x": "bord"}, '"board"'),
         ({"symmetry": "both"}, "same"),
-        ({"symmetry": "own", "passes": False}, "without the passes"),
+        ({"symmetry": "own", "passes": False}, "with no passes, symmetry"),
     ],
 )
 def test_bad_terms_are_refused_before_any_run(asked, words):
@@ -169,7 +169,7 @@ def test_the_terms_outlive_a_crash():
     six = puzzlec.loads("kind: queens\nboard: 6")
     crashed = measure(Trial(("six", "crash", 1), six, Misbehaving(how="crash"), Conditions()))
     assert crashed.status == "crash"
-    assert crashed.terms["symmetry"] == ["16 of 108 cubes are searched"]
+    assert crashed.terms["symmetry"] == ["16 of 108 branches are searched"]
 
 
 def test_intervals_have_their_textbook_values():

@@ -334,7 +334,7 @@ def test_the_report_names_what_auto_ran():
     report = puzzlec.check(queens(6), AsAutoMay())
     assert list(ReportTable([], ["auto", "sat"]).details(report))[:2] == [
         "auto ran sat",
-        "auto and sat (no passes) share the method sat, so they count as one side",
+        "auto and sat (no passes) share the method sat, so they count as one opinion",
     ]
     [real, *_] = puzzlec.check(queens(6), "auto:engine=table").sides
     assert real.methods == ("table",)

@@ -84,7 +84,7 @@ def test_a_refutation_made_in_many_slices_verifies(tmp_path, monkeypatch):
 def test_the_command_says_what_is_proved_and_what_is_trusted(cli, tmp_path):
     status, out, err = cli("prove", "queens-4", "--set", "board=3", "--out", tmp_path / "a/b")
     assert (status, out) == (0, "proved: there is no solution\n")
-    assert "trusted, not proved: the lowering" in err
+    assert "trusted, not proved: the translation of the spec" in err
     status, out, err = cli("prove", "--verify", tmp_path / "a/b")
     assert (status, out) == (0, "verified: there is no solution\n") and "board=3" in err
     result = json.loads(cli("prove", "--verify", tmp_path / "a/b", "--format", "json").out)

@@ -31,7 +31,7 @@ def test_encodings_and_passes_change_the_file(cli):
     ("target", "complaint"),
     [
         ("minisinc", 'did you mean "minizinc"'),
-        ("dlx:amo=ladder", "dlx has no option"),
+        ("dlx:amo=ladder", "dlx has no setting"),
         ("cnf:solver=glucose4", "choose from amo, card and projection"),
         ("cnf:projection=shw", 'did you mean "show"'),
         ("cnf:projection=ind,projection=show", "only once"),

@@ -89,7 +89,7 @@ class Lowerer:
             except TooWide:
                 raise SpecError(
                     f"too big: this rule may count at most {HEAVIEST:,} cells at once; "
-                    "give it a smaller scope, or one range outside any",
+                    'let "each" name fewer cells, or write one range and no "any"',
                     rule.position or puzzle.position,
                 ) from None
         if not self.facts.is_plain:

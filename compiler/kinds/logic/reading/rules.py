@@ -99,21 +99,21 @@ def _are_anchored(scopes: tuple[s.Scope, ...]) -> bool:
 def _require_order(keys: MeasureKeys, key: str, word: str, scopes: tuple[s.Scope, ...]) -> None:
     if not all(map(_has_order, scopes)):
         cure = "use it on rows, columns, runs, paths or one ray"
-        raise fault(keys, f'"{word}" needs a scope whose cells have an order; {cure}', key)
+        raise fault(keys, f'"{word}" needs cells that have an order; {cure}', key)
 
 
 def _measure(keys: MeasureKeys, scopes: tuple[s.Scope, ...], names: Vocabulary) -> s.Measure:
     written = [name for name in _written(keys) if name in _MEASURES]
     if not written:
-        raise fault(keys, f"this rule measures nothing; add {listed(_MEASURES, 'or')}")
+        raise fault(keys, f"this rule does not say what must hold; add {listed(_MEASURES, 'or')}")
     if len(written) > 1:
         found = listed(map(quoted, written))
-        raise fault(keys, f"{found} are each a measure; give each a rule of its own", written[1])
+        raise fault(keys, f"{found} cannot share a rule; give each a rule of its own", written[1])
     (name,) = written
     if name in ("count", "runs") and keys.is_ is None:
-        raise fault(keys, f'"{name}" needs a target; add one, as in "is: 1"', name)
+        raise fault(keys, f'"{name}" needs a number to compare with; add one, as in "is: 1"', name)
     if name not in ("count", "runs") and keys.is_ is not None:
-        cure = 'remove it; a measure with a target takes it itself, as in "sum: 10"'
+        cure = 'remove it, and write the number as in "sum: 10"'
         raise fault(keys.is_, f'"is" goes only with "count" and "runs"; {cure}')
     if name not in _OPERATIONS and keys.of is not None:
         raise fault(keys, f'"of" goes only with {listed(_OPERATIONS)}; remove it', "of")
@@ -127,7 +127,7 @@ def _measure(keys: MeasureKeys, scopes: tuple[s.Scope, ...], names: Vocabulary) 
         _check_target(term if node_of(term) else keys, target, scopes, names)
     is_negative = any(isinstance(x, s.Span) and x.least < 0 for x in s.terms_in(target))
     if is_negative and not isinstance(measure, s.Arithmetic):
-        raise fault(term, f'a negative number is not a target for "{name}"; write 0 or more')
+        raise fault(term, f'"{name}" cannot be negative; write 0 or more')
     match measure:
         case s.All("clue") | s.First("clue"):
             _check_target(term, "clue", scopes, names)
@@ -139,7 +139,7 @@ def _measure(keys: MeasureKeys, scopes: tuple[s.Scope, ...], names: Vocabulary) 
             return _weighted(keys.weights, total, scopes, names)
         case s.Symmetric() if not _are_anchored(scopes) or s.HasClue(OUTSIDE) in s.terms_in(scopes):
             cure = 'let "each" name a clue, as in "each: centre, in: part"'
-            raise fault(term, f"a shape is symmetric about its anchor, and there is none; {cure}")
+            raise fault(term, f"a symmetric shape needs a clue or a cell as its centre; {cure}")
     if s.reads_order(measure):
         word = name if name in ("order", "visible", "runs", "borders") else "first"
         is_named = isinstance(measure, s.Differ | s.EqualSums)
@@ -174,7 +174,10 @@ def _either(term: Term, scopes: tuple[s.Scope, ...], names: Vocabulary) -> s.Eit
         measure = _measure(read(node, MeasureKeys, 'an entry of "any"'), scopes, names)
         if isinstance(measure, s.Differ | s.Fleet):
             cure = "give it a rule of its own"
-            raise fault(member, f'this compares scopes, and "any" speaks of one; {cure}')
+            raise fault(
+                member,
+                f'this compares sets of cells with each other, so it cannot be in "any"; {cure}',
+            )
         members.append(measure)
     return s.Either(tuple(members))
 
@@ -264,7 +267,7 @@ def _check_target(
         at = scope.at if isinstance(scope, s.Anchors) else None
         if not isinstance(at, s.HasClue):
             cure = 'let "each" name a clue, or write a number'
-            raise fault(term, f'"clue" is the number of a clue, and this scope has none; {cure}')
+            raise fault(term, f'"clue" is the number of a clue, and there is none here; {cure}')
         if at.name != OUTSIDE and not names.clues[at.name].has_number:
             cure = 'put "N" in its pattern, or write a number'
             raise fault(term, f"the clue {quoted(at.name)} has no number; {cure}")

@@ -71,8 +71,8 @@ def _require(term: str, names: Vocabulary) -> None:
 def read_filter(term: Term, names: Vocabulary, *, has_anchor: bool = False) -> s.Filter:
     passing = _filter(term, names)
     if not has_anchor and any(map(s.is_relative, (passing, *s.filters_in(passing)))):
-        cure = 'use it in "only" or a measure, and let "each" name a clue or a filter'
-        raise fault(term, f"this filter compares a cell with an anchor, and there is none; {cure}")
+        cure = 'let "each" name a clue or a value, and use this in "only" or as in "count"'
+        raise fault(term, f"this compares a cell with another, and names no other; {cure}")
     return passing
 
 
@@ -139,8 +139,8 @@ def read_scopes(each: Term, view: Term, names: Vocabulary) -> tuple[s.Scope, ...
         if isinstance(scope, s.Anchors):
             scope = s.Anchors(scope.at, _views(view, term, scope.at, names), scope.sort, scope.side)
         elif view is not None:
-            cure = 'remove it, or let "each" name a clue or a filter'
-            raise fault(view, f'"in" gives the cells of an anchor, and this scope has none; {cure}')
+            cure = 'remove it, or let "each" name a clue or a value, as in "each: number"'
+            raise fault(view, f'"in" looks out from one cell, and this "each" names none; {cure}')
         scopes.append(scope)
     return tuple(scopes)
 
