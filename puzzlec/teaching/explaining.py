@@ -159,7 +159,7 @@ class _Explainer:
         result.not_needed = [given.name for given in spare]
         result.not_needed_at = self._places(spare)
         if spare:
-            self._say("", "Not needed; the solution stays unique without any one of these:")
+            self._say("", "Take away any one of these, and the solution stays unique:")
             self._say(*_indented(result.not_needed))
         elif cuts.all:
             self._say("", f"Every {noun} is needed.")

@@ -12,7 +12,7 @@ from puzzlec.compiler.geometry.board import width
 from puzzlec.teaching.words import Spot, Words
 
 OPEN = "?"
-LEGEND = f'The solutions differ at each "{OPEN}", and where "/" parts the possible values.'
+LEGEND = f'The solutions differ at each "{OPEN}", and where a cell has a choice such as 2/3.'
 _MOST_SHOWN = 3
 
 

@@ -26,6 +26,7 @@ from puzzlec.compiler.kind import Data
 from puzzlec.job import Job
 from puzzlec.job.request import Unfinished
 from puzzlec.puzzle import Puzzle, spec_of
+from puzzlec.sweeping import expanded
 
 if TYPE_CHECKING:
     from puzzlec.drawing.output import Album
@@ -34,7 +35,7 @@ _GRACE = 1.0  # seconds
 
 
 @takes(
-    operand("specs", "SPEC...", "YAML files or names of examples; several share a sheet."),
+    operand("specs", "SPEC...", "YAML files, folders or names of examples; several share a sheet."),
     flag("--out -o FILE", "An .svg, .png or .html file; or .pdf for a booklet."),
     flag("--play", "Write a page on which a person can solve the puzzle."),
     flag("--size LENGTH", "A cell's width on paper: 6cm, 25mm or 2in."),
@@ -56,10 +57,11 @@ def draw(asked: Asked) -> None:
       puzzlec draw four-cards --out cards.png
       puzzlec draw four-cards --size 6cm --out cards.html
       puzzlec draw pentominoes-6x10 > pentominoes.svg
-      puzzlec draw cards/*.yaml --out cards.html
+      puzzlec draw cards --out cards.html
       puzzlec draw sudoku --play --out sudoku.html
-      puzzlec draw book/*.yaml --page A5 --per-page 2 --solutions --out book.pdf
+      puzzlec draw book --page A5 --per-page 2 --solutions --out book.pdf
     """
+    asked.specs = [path for spec in asked.specs for path in expanded(spec)]
     is_booklet = str(asked.out).casefold().endswith(".pdf")
     if not is_booklet and (asked.page or asked.per_page is not None or asked.solutions):
         raise UsageError("--page, --per-page and --solutions are for a booklet: --out book.pdf")

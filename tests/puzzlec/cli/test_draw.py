@@ -176,7 +176,7 @@ def test_several_specs_share_a_sheet(cli, tmp_path):
 def test_a_sheet_has_a_genres_rules_once_and_no_convention_of_counting(cli, tmp_path):
     for number, board in enumerate(("2..", "..1")):
         (tmp_path / f"{number}.yaml").write_text(f"kind: nurikabe\ntitle: Isles\nboard: {board}")
-    cli("draw", *sorted(tmp_path.glob("*.yaml")), "--out", tmp_path / "both.html")
+    assert "drew 2 puzzles" in cli("draw", tmp_path, "--out", tmp_path / "both.html").err
     page = (tmp_path / "both.html").read_text("utf-8")
     assert "<h1>Isles</h1>" in page and page.count("The sea is in one piece.") == 1
     assert "renamed" not in page and ".yaml" not in page
