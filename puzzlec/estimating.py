@@ -19,7 +19,6 @@ from puzzlec.solvers.methods.backends import Backtrack, favourite, methods_for
 from puzzlec.solvers.race.question import Question
 from puzzlec.solvers.run import Run, Stats, Stopped
 from puzzlec.solvers.runner.terms import terms_of
-from puzzlec.solvers.threads import awaited
 
 _ROUNDS = 12
 _TIMED_SECONDS = 0.2
@@ -51,8 +50,7 @@ class Estimate:
 def estimate(job: Job) -> Estimate:
     if not isinstance(job.backend, Backtrack):
         raise UsageError(_NO_TREE)
-    with job.running() as run:
-        return awaited(partial(_estimate, job, job.backend), run)
+    return job.perform(partial(_estimate, job, job.backend))
 
 
 def _estimate(job: Job, backend: Backtrack, run: Run) -> Estimate:

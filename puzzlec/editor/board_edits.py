@@ -14,13 +14,14 @@ from typing import Any
 from puzzlec.compiler.errors import SpecError, UsageError, quoted
 from puzzlec.compiler.geometry.board import FREE, WALL, Board
 from puzzlec.compiler.geometry.grids import SQUARE, TRIANGLE
+from puzzlec.compiler.kinds.logic.puzzle import INWARDS, places_outside
 from puzzlec.compiler.limits import Limits
 from puzzlec.compiler.reading.boards import read_size
 from puzzlec.compiler.reading.document import parse
 from puzzlec.compiler.reading.picture import Drawing, TextPicture
 from puzzlec.compiler.reading.source import clean
-from puzzlec.editor.yaml_text import YamlText
 from puzzlec.puzzle import Puzzle, loads, spec_of
+from puzzlec.yaml_text import YamlText
 
 Cell = tuple[int, int]
 Place = tuple[float, float]  # a cell, or halfway between some; or one step off the board
@@ -37,10 +38,8 @@ def other_places(puzzle: Puzzle, board: Board) -> dict[Place, tuple[str, Any]]:
     """Where other keys than `board` have a clue: the key, and its index or its row and column."""
     (rows, columns), keys = board.picture.shape, spec_of(puzzle).kind.keys
     places: dict[Place, tuple[str, Any]] = {}
-    for row in range(rows):
-        places |= {(row, -1): ("left", row), (row, columns): ("right", row)}
-    for column in range(columns):
-        places |= {(-1, column): ("top", column), (rows, column): ("bottom", column)}
+    for side, step in INWARDS.items():
+        places |= {at: (side, n) for n, at in enumerate(places_outside((rows, columns), step))}
     if getattr(keys, "corners", None):
         corners = product(range(rows + 1), range(columns + 1))
         places |= {(r - 0.5, c - 0.5): ("corners", (r, c)) for r, c in corners}
@@ -87,38 +86,38 @@ def with_facts(text: str, facts: Sequence[Mapping[str, Any]]) -> str:
         givens = [[*fact["at"], fact["is"]] for fact in facts if "at" in fact]
         if hasattr(kind, "all_keys") and not kind.all_keys.clues:  # so a word can only be a value
             return with_words(text, ((at, str(value)) for *at, value in givens))
-    for key, value in kind.keys_giving(givens).items() if givens else ():
-        text = YamlText(text).with_value(key, value)
-    return text
+    return YamlText(text).with_keys(kind.keys_giving(givens) if givens else {}, comments=True)
 
 
 def _written(puzzle: Puzzle, board: Board, at: Cell, word: str) -> str:
-    kind, spec = spec_of(puzzle).kind, YamlText(spec_of(puzzle).source.text)
-    keys: Any = kind.keys
+    spec = YamlText(spec_of(puzzle).source.text)
     key, index = other_places(puzzle, board).get(at, ("board", at))
     if isinstance(index, int):
         return spec.with_entry(key, index, word)
+    return spec.with_keys(_keys_with(puzzle, board, key, index, word), comments=True)
+
+
+def _keys_with(puzzle: Puzzle, board: Board, key: str, at: Cell, word: str) -> dict[str, Any]:
+    """A word for the board may belong in another key's picture, or be a given."""
+    kind = spec_of(puzzle).kind
+    keys: Any = kind.keys
+    if key == "board" and getattr(keys, "points", None) and word != WALL and board.has(at):
+        key, at = "points", (2 * at[0], 2 * at[1])
     if key != "board":
-        rows = _Rows(getattr(keys, key), board, is_overlay=True)
-        rows.write(index, word)
-        return spec.with_value(key, rows.text())
+        return {key: _Rows(getattr(keys, key), board, is_overlay=True).text_with(at, word)}
     if hasattr(keys, "tiles") and word != WALL and board.has(at):
         others = [one for one in kind.keys_giving([])["given"] if one["at"] != list(at)]
-        return spec.with_value("given", others + _tile(word, at, keys.tiles))
-    if getattr(keys, "points", None) and word != WALL and board.has(at):
-        rows = _Rows(keys.points, board, is_overlay=True)
-        rows.write((2 * at[0], 2 * at[1]), word)
-        return spec.with_value("points", rows.text())
+        return {"given": others + _tile(word, at, keys.tiles)}
     if word == FREE and isinstance(given := getattr(keys, "given", None), str):
         key = "given" if _Rows(given, board).word(at) not in (FREE, WALL) else key
     drawing = getattr(keys, key)
     if drawing is None or _is_size(drawing, board):
-        whole = board_of(loads(spec.text, {"holes": []})) if getattr(keys, "holes", 0) else None
+        text = spec_of(puzzle).source.text
+        whole = board_of(loads(text, {"holes": []})) if getattr(keys, "holes", 0) else None
         drawing = _blank(whole or board)
     rows = _Rows(drawing, board)
     is_zeroed = word == FREE and puzzle.kind == "latin" and "0" in chain(*rows.words)
-    rows.write(at, "0" if is_zeroed else word)
-    return spec.with_value(key, rows.text())
+    return {key: rows.text_with(at, "0" if is_zeroed else word)}
 
 
 def _is_size(drawing: Drawing, board: Board) -> bool:
@@ -177,20 +176,17 @@ class _Rows:
         found = [re.findall(pattern, line) for line in lines]
         self._gaps = [[gap for gap, _ in row] for row in found]
         self.words = [[word for _, word in row] for row in found]
-        self._is_aligned = True
 
     def word(self, at: Cell) -> str:
         return str(self.words[at[0]][at[1]])
 
-    def write(self, at: Cell, word: str) -> None:
-        self._is_aligned &= len(word) == len(self.word(at))
+    def text_with(self, at: Cell, word: str) -> str:
+        is_aligned = len(word) == len(self.word(at))
         self.words[at[0]][at[1]] = word
-
-    def text(self) -> str:
         widths = [max(map(len, column)) for column in zip_longest(*self.words, fillvalue="")]
 
         def line(gaps: list[str], words: list[str]) -> str:
-            if self._is_aligned:
+            if is_aligned:
                 return "".join(map(str.__add__, gaps, words))
             return " ".join(map(str.ljust, words, widths))
 
@@ -227,5 +223,5 @@ class RegionLabels:
             raise UsageError("only the board's cells lie in regions")
         names = chain(ascii_letters[26:], ascii_letters[:26], map(str, count()))
         label = labels[other] if other else next(n for n in names if n not in labels.values())
-        self._rows.write(self._places[cell], label)
-        return self._spec.with_value("regions", self._rows.text())
+        picture = self._rows.text_with(self._places[cell], label)
+        return self._spec.with_keys({"regions": picture}, comments=True)

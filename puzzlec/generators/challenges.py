@@ -21,7 +21,6 @@ from puzzlec.generators import logic
 from puzzlec.generators.batches import in_order
 from puzzlec.generators.grading import Grader
 from puzzlec.generators.random_draw import Draw, in_time, one_of
-from puzzlec.generators.rewriting import Rewriter
 from puzzlec.puzzle import Puzzle, loads, spec_of
 from puzzlec.setting.grading import GRADES
 from puzzlec.solvers import tasks
@@ -29,6 +28,7 @@ from puzzlec.solvers.backend import backend_from
 from puzzlec.solvers.run import Run
 from puzzlec.solvers.tasks.switching import Options, Questions, shrink
 from puzzlec.teaching.words import words_for
+from puzzlec.yaml_text import YamlText
 
 _MOST_MISSES = 50  # draws in a row that give no new card
 _MOST_TRIES, _MOST_FAILURES = 60, 8  # of random placements in one draw
@@ -95,7 +95,7 @@ def card_of(spec: Spec, draw: Draw, grader: Grader, tries: int) -> str | None:
 class _Setter:
     def __init__(self, spec: Spec, random: Random, run: Run) -> None:
         self._spec, self._random, self._run = spec, random, run
-        self._words, self._rewriter = words_for(spec.kind), Rewriter(spec)
+        self._words, self._text = words_for(spec.kind), YamlText.of(spec)
         backend = backend_from("auto")
         model = tasks.settled(self._words.whole, backend, run)
         self._questions = Questions(model, [], backend, run, self._words.model.n_options)
@@ -112,7 +112,7 @@ class _Setter:
         def text(kept: Collection[Switch]) -> str:
             givens = [given for fact, given in facts.items() if fact in kept]
             keys = self._spec.kind.keys_giving(givens) if givens else {}
-            return self._rewriter.with_keys(keys | {"expect": {"solutions": 1}})
+            return self._text.with_keys(keys | {"expect": {"solutions": 1}})
 
         def proof(kept: list[Switch]) -> Collection[Switch] | None:
             if all(fact.forced for fact in facts):

@@ -19,6 +19,13 @@ class Block:
     rows: Sequence[str]
 
 
+def picture(size: tuple[int, int], words: Mapping[tuple[int, int], str], blank: str = ".") -> Block:
+    """Words in their cells, in columns of one width."""
+    rows = [[words.get((r, c), blank) for c in range(size[1])] for r in range(size[0])]
+    width = max(len(word) for row in rows for word in row)
+    return Block([" ".join(word.ljust(width) for word in row).rstrip() for row in rows])
+
+
 @dataclass(frozen=True)
 class OnePerLine:
     """A list or a mapping with one entry a line. Any other is written in brackets."""

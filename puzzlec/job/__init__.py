@@ -3,12 +3,12 @@
 import sys
 import time
 from collections import Counter
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from copy import copy
 from dataclasses import replace
 from itertools import chain, islice
-from typing import Any, Literal, get_args
+from typing import Any, Literal, TypeVar, get_args
 
 from puzzlec import arguments
 from puzzlec.compiler.errors import UsageError
@@ -25,6 +25,7 @@ from puzzlec.solvers.runner.terms import reduction
 from puzzlec.solvers.tasks.search import Search
 from puzzlec.solvers.threads import awaited, merged
 
+T = TypeVar("T")
 By = Literal["gaps", "pieces"]
 NOT_UNIFORM = "the solutions could not be counted in time, so the draw is random but not uniform"
 
@@ -83,9 +84,13 @@ class Job:
 
     def optimise(self) -> Optimum | None:
         """Settle `most` or `fewest`, and no more. Raises `Unfinished` if the run did not finish."""
-        with self.running() as run:
-            awaited(self.settle, run)
+        self.perform(self.settle)
         return self.optimum
+
+    def perform(self, task: Callable[[Run], T]) -> T:
+        """On a thread of its own, so that a timeout or Ctrl-C is answered at once."""
+        with self.running() as run:
+            return awaited(task, run)
 
     def compile(self, to: str = "model") -> Generator[str, None, None]:
         """The lines of a file for another solver. A refusal comes before the first of them."""

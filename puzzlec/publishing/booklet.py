@@ -28,7 +28,6 @@ from puzzlec.job.request import Request
 from puzzlec.puzzle import Puzzle, Solution, spec_of
 from puzzlec.setting.grading import grade
 from puzzlec.solvers.run import Run
-from puzzlec.solvers.threads import awaited
 
 #: In millimetres.
 PAGES = {"A3": 297 + 420j, "A4": 210 + 297j, "A5": 148 + 210j, "A6": 105 + 148j}
@@ -98,8 +97,7 @@ def booklet_bytes(
         title = listed(chapter.heading for chapter in chapters[: len(chapters) - solutions])
         return pdf.document(pages, title, zoom)
 
-    with puzzles[0].job(Request(timeout=timeout)).running() as run:
-        return awaited(written, run)
+    return puzzles[0].job(Request(timeout=timeout)).perform(written)
 
 
 def _paper(name: str) -> Point:

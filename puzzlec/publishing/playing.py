@@ -26,7 +26,6 @@ from puzzlec.puzzle import Puzzle, spec_of
 from puzzlec.setting.telling import steps
 from puzzlec.solvers import tasks
 from puzzlec.solvers.run import Run
-from puzzlec.solvers.threads import awaited
 from puzzlec.teaching.words import words_for
 from puzzlec.web.moves import as_data, moves_of
 
@@ -65,8 +64,7 @@ def play(puzzle: Puzzle, *, timeout: float | None = None) -> str:
         several = "any solution will do" if len(data["solutions"]) > 1 else ""
         return data, (deduced and deduced.grade) or several
 
-    with job.running() as run:
-        data, subtitle = awaited(gathered, run)
+    data, subtitle = job.perform(gathered)
     board = web.board(painter, coordinates=True)
     data["fingerprint"] = crc32(f"{board}{data['moves']}".encode(errors="replace"))
     body = web.filled(

@@ -11,7 +11,6 @@ from puzzlec.job.request import Request
 from puzzlec.puzzle import Puzzle, spec_of
 from puzzlec.setting.deducing import Deducer
 from puzzlec.solvers.run import Run
-from puzzlec.solvers.threads import awaited
 from puzzlec.teaching.words import words_for
 
 T = TypeVar("T")
@@ -51,7 +50,6 @@ def _reasoning(deducer: Deducer) -> float:
 
 
 def deduced(puzzle: Puzzle, timeout: float | None, work: Callable[[Deducer], T]) -> T:
-    """On a thread of its own, so that a timeout or Ctrl-C is answered at once."""
     kind = spec_of(puzzle).kind
     job = Job(kind, Request(timeout=timeout, jobs=1))
 
@@ -64,8 +62,7 @@ def deduced(puzzle: Puzzle, timeout: float | None, work: Callable[[Deducer], T])
             )
         return work(Deducer(words, job.backend, run))
 
-    with job.running() as run:
-        return awaited(task, run)
+    return job.perform(task)
 
 
 def grade(puzzle: Puzzle, *, timeout: float | None = None) -> Grade:

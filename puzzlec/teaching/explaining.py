@@ -26,7 +26,6 @@ from puzzlec.solvers.backend import Backend
 from puzzlec.solvers.optimum import Incumbent
 from puzzlec.solvers.run import Run, Stopped
 from puzzlec.solvers.tasks.switching import Options, Questions, shrink
-from puzzlec.solvers.threads import awaited
 from puzzlec.teaching.conflict import Conflict
 from puzzlec.teaching.sketching import LEGEND, OPEN, sketch
 from puzzlec.teaching.words import Demand, Demands, words_for
@@ -310,8 +309,8 @@ def explain(
     """Explain a puzzle. What cannot be settled in time is reported as unknown."""
     explainer = _Explainer(spec_of(puzzle).kind, backend, timeout)
     try:
-        with suppress(Unfinished), explainer.job.running() as run:
-            awaited(explainer.explain, run)
+        with suppress(Unfinished):
+            explainer.job.perform(explainer.explain)
     except KeyboardInterrupt:
         raise Interrupted(explainer.proved()) from None
     return explainer.proved()

@@ -17,7 +17,7 @@ from puzzlec.puzzle import Puzzle, spec_of
 from puzzlec.solvers import tasks
 from puzzlec.solvers.backtrack.events import Search
 from puzzlec.solvers.run import Run
-from puzzlec.solvers.threads import awaited, merged
+from puzzlec.solvers.threads import merged
 from puzzlec.teaching.propagation import CheckedSearch
 from puzzlec.teaching.steps import Order, Tracer, TraceStep
 from puzzlec.teaching.words import words_for
@@ -51,8 +51,7 @@ class Trace:
         self._spec = spec_of(puzzle)
         self._every, self._verbose, self._most = every, verbose, steps
         lowering = Job(self._spec.kind, Request(timeout=timeout))
-        with lowering.running() as run:
-            self._words = awaited(lambda _: words_for(_limited(self._spec)), run)
+        self._words = lowering.perform(lambda _: words_for(_limited(self._spec)))
         left = timeout and max(timeout - lowering.wall, 1e-9)
         self._job = Job(self._spec.kind, Request(timeout=left))
         if (items := self._words.model.n_items) > _MOST_ITEMS:

@@ -213,3 +213,9 @@ def test_a_puzzle_like_one_of_ours_does_not_pile_up_their_titles():
     for seed in (1, 2):
         text = puzzlec.generate(puzzlec.loads(text), size=5, seed=seed)
     assert puzzlec.loads(text).title == "Like Akari, size 5, seed 2"
+
+
+@pytest.mark.parametrize("start", ["---\n", "# mine\n--- # akari\n", "%YAML 1.1\n---\n"])
+def test_a_puzzle_like_one_that_marks_its_start_can_be_read(start):
+    example = puzzlec.loads(start + puzzlec.starter("akari"))
+    assert puzzlec.loads(puzzlec.generate(example, size=4)).count() == 1

@@ -209,3 +209,7 @@ class LogicKeys(BoardKeys, kw_only=True):
     rules: Rules = []
     look: Annotated[LookKeys | None, about("How the puzzle is drawn")] = None
     making: Annotated[MakingKeys | None, about("How new puzzles are made")] = None
+
+    @property
+    def excepted(self) -> list[str]:
+        return [self.except_] if isinstance(self.except_, str) else self.except_ or []

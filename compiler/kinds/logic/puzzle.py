@@ -43,6 +43,14 @@ TRIANGLES: dict[Value, Step] = {"◤": (-1, -1), "◥": (-1, 1), "◣": (1, -1),
 LINE_WORDS = ("no line", "a line", "a double line", "a triple line", "a quadruple line")
 
 
+def places_outside(size: tuple[int, int], step: Step) -> list[Cell]:
+    """Of the clues that look this way."""
+    rows, columns = size
+    if step[0]:
+        return [(-1 if step[0] > 0 else rows, column) for column in range(columns)]
+    return [(row, -1 if step[1] > 0 else columns) for row in range(rows)]
+
+
 @dataclass(frozen=True)
 class Clue:
     name: str

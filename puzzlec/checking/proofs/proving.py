@@ -24,7 +24,6 @@ from puzzlec.puzzle import Puzzle, spec_of
 from puzzlec.solvers import tasks
 from puzzlec.solvers.backend import Backend
 from puzzlec.solvers.run import Run
-from puzzlec.solvers.threads import awaited
 
 
 def prove(
@@ -42,8 +41,8 @@ def prove(
     job = puzzle.job(Request(backend, timeout=timeout))
     text = spec.source.text.removesuffix("\n")
     try:
-        with storage.drafting(Path(out), text) as draft, job.running() as run:
-            count = awaited(lambda run: _write(spec, job, draft, run), run)
+        with storage.drafting(Path(out), text) as draft:
+            count = job.perform(lambda run: _write(spec, job, draft, run))
     except Flaw as flaw:
         return Proof(None, str(flaw))
     return Proof(count, None, tuple(puzzle.conventions()), spec.settings, optimum=job.optimum)

@@ -26,7 +26,6 @@ from puzzlec.job.request import Request
 from puzzlec.puzzle import Puzzle, load, spec_of
 from puzzlec.solvers.optimum import Optimum, optimum_at
 from puzzlec.solvers.run import Run
-from puzzlec.solvers.threads import awaited
 
 Replay = Callable[[list[Clause], str, str, Run], None]  # as `refutation.replay`
 Lines = dict[bytes, int]  # for the `_identity` of each listed solution, its line
@@ -70,8 +69,7 @@ def verify(
             _prove_afresh(job, lines, replay, run)
             return True, job.optimum
 
-        with job.running() as run:
-            afresh, optimum = awaited(check, run)
+        afresh, optimum = job.perform(check)
     except Flaw as flaw:
         return Proof(None, str(flaw))
     conventions = tuple(subject.conventions())

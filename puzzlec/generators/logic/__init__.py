@@ -23,15 +23,16 @@ from puzzlec.compiler.kinds.logic.puzzle import INWARDS, OUTSIDE
 from puzzlec.compiler.reading.schema import number
 from puzzlec.compiler.spec import Spec
 from puzzlec.generators.grading import Fit, Grader
-from puzzlec.generators.logic.draft import Draft, keys_of, picture
+from puzzlec.generators.logic.draft import Draft, keys_of
 from puzzlec.generators.logic.recipe import ODDS, Recipe
 from puzzlec.generators.logic.search import Filling, Search
 from puzzlec.generators.logic.solver import Answers, Solver
 from puzzlec.generators.logic.thinning import Orbit, Order, thinned
 from puzzlec.generators.random_draw import Draw
-from puzzlec.generators.rewriting import Rewriter
+from puzzlec.importers.draft import picture
 from puzzlec.puzzle import loads, spec_of
 from puzzlec.solvers.run import Run
+from puzzlec.yaml_text import YamlText
 
 SYMMETRIES = ("none", "180", "90", "mirror")
 _SIDES = 3, 30
@@ -79,7 +80,7 @@ def usual_size(example: Spec) -> str:
     return making.size if making else ""
 
 
-def _recipe(example: Spec, draw: Draw, symmetry: str) -> tuple[Recipe, Rewriter]:
+def _recipe(example: Spec, draw: Draw, symmetry: str) -> tuple[Recipe, YamlText]:
     """And the example without its clues, on a board of the new size."""
     kind = example.kind
     if not isinstance(kind, Logic):
@@ -118,7 +119,7 @@ def _recipe(example: Spec, draw: Draw, symmetry: str) -> tuple[Recipe, Rewriter]
         if number(side, "a side") <= min(size):
             keys |= changes
     try:
-        blank = spec_of(loads(Rewriter(example).with_keys(keys), limits=example.limits))
+        blank = spec_of(loads(YamlText.of(example).with_keys(keys), limits=example.limits))
     except SpecError as error:
         reason = error.message.partition("; ")[0]
         raise UsageError(f"the size {quoted(draw.size)} will not do: {reason}") from None
@@ -129,7 +130,7 @@ def _recipe(example: Spec, draw: Draw, symmetry: str) -> tuple[Recipe, Rewriter]
     recipe = Recipe(kind.puzzle, solution, empty, Logic(wanted, empty.limits), making, symmetry)
     if symmetry != "none" and not recipe.can_be_symmetric:
         raise UsageError("these puzzles have no clues that could be laid out so; drop --symmetry")
-    return recipe, Rewriter(blank)
+    return recipe, YamlText.of(blank)
 
 
 def _solution(kind: Logic, run: Run) -> Answers:
@@ -151,4 +152,4 @@ def filled_in(spec: Spec, draw: Draw) -> Spec:
         raise UsageError('found no numbers for the "?" that a solution fits; write some in')
     keys = keys_of(state.draft, kind) | {"holes": None, "expect": None}
     del keys["regions"], keys["paths"]
-    return spec_of(loads(Rewriter(spec).with_keys(keys), limits=spec.limits))
+    return spec_of(loads(YamlText.of(spec).with_keys(keys), limits=spec.limits))

@@ -1,6 +1,6 @@
 """A puzzle in the making, and the keys that write it down."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
 from itertools import product, zip_longest
@@ -12,9 +12,16 @@ import numpy as np
 from puzzlec.compiler.geometry.board import FREE, WALL, Board
 from puzzlec.compiler.geometry.grids import SQUARE
 from puzzlec.compiler.kinds.logic.kind import Logic
-from puzzlec.compiler.kinds.logic.puzzle import ARROWS, INWARDS, OUTSIDE, Clue, LogicPuzzle, Step
+from puzzlec.compiler.kinds.logic.puzzle import (
+    ARROWS,
+    INWARDS,
+    OUTSIDE,
+    Clue,
+    LogicPuzzle,
+    places_outside,
+)
 from puzzlec.compiler.kinds.logic.sentences import Cell, Value
-from puzzlec.importers.draft import Block, OnePerLine
+from puzzlec.importers.draft import OnePerLine, picture
 
 Cells = tuple[Cell, ...]
 _ARROW_OF = {step: arrow for arrow, step in ARROWS.items()}
@@ -66,20 +73,6 @@ def cells_of(mark: Mark) -> Cells:
     return (mark.place,)
 
 
-def places_outside(size: tuple[int, int], step: Step) -> list[Cell]:
-    """Of the clues that look this way."""
-    rows, columns = size
-    if step[0]:
-        return [(-1 if step[0] > 0 else rows, column) for column in range(columns)]
-    return [(row, -1 if step[1] > 0 else columns) for row in range(rows)]
-
-
-def excepted(kind: Logic) -> list[str]:
-    """The clues whose cells hold no value."""
-    names = kind.all_keys.except_ or []
-    return [names] if isinstance(names, str) else names
-
-
 def draft_of(puzzle: LogicPuzzle) -> Draft:
     holes = frozenset(every_cell(puzzle.size)).difference(puzzle.cells)
     paths = (
@@ -95,7 +88,7 @@ def puzzle_of(draft: Draft, kind: Logic, frame: LogicPuzzle | None = None) -> Lo
     """The draft under the rules of a `frame` of its size, by default the kind's own puzzle."""
     frame, clues, cells = frame or kind.puzzle, draft.clues, kind.all_keys.cells
     holes = draft.walls.difference(clue.place for clue in clues)
-    bare = holes.union(clue.place for clue in clues if clue.name in excepted(kind))
+    bare = holes.union(clue.place for clue in clues if clue.name in kind.all_keys.excepted)
     values, every = frame.values, every_cell(frame.size)
     domains = {cell: values for cell in every if values and cell not in bare}
     if isinstance(cells, str) and cells.casefold().endswith("region"):
@@ -158,12 +151,6 @@ def keys_of(draft: Draft, kind: Logic) -> dict[str, Any]:
 def _entry(path: Path) -> object:
     cells = [*map(list, path.cells)]
     return {"clue": " ".join(map(str, path.clue.numbers)), "cells": cells} if path.clue else cells
-
-
-def picture(size: tuple[int, int], words: Mapping[Cell, str]) -> Block:
-    rows = [[words.get((r, c), FREE) for c in range(size[1])] for r in range(size[0])]
-    width = max(len(word) for row in rows for word in row)
-    return Block([" ".join(word.ljust(width) for word in row).rstrip() for row in rows])
 
 
 def _word(clues: list[Clue], kind: Logic) -> str:

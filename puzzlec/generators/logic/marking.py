@@ -23,7 +23,6 @@ from puzzlec.generators.logic.draft import (
     Path,
     cells_of,
     draft_of,
-    excepted,
     puzzle_of,
 )
 from puzzlec.generators.logic.recipe import Recipe, filled
@@ -93,7 +92,7 @@ def _candidates(recipe: Recipe, draft: Draft, seen: Filled) -> Iterator[Clue]:
         for clue in recipe.slots(name, seen.puzzle):
             if name in recipe.on_walls:
                 has_room = clue.place in draft.walls and not clue.point
-            elif name in excepted(recipe.kind):
+            elif name in recipe.kind.all_keys.excepted:
                 has_room = seen.values.get(clue.place) == recipe.blank
             else:
                 has_room = draft.walls.isdisjoint(cells_of(clue))

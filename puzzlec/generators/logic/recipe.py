@@ -14,17 +14,16 @@ from puzzlec.compiler.kinds.logic.judge import broken_rule
 from puzzlec.compiler.kinds.logic.judge.scopes import Filled, beside, groups
 from puzzlec.compiler.kinds.logic.keys import MakingKeys
 from puzzlec.compiler.kinds.logic.kind import Logic
-from puzzlec.compiler.kinds.logic.puzzle import ARROWS, OUTSIDE, Clue, LogicPuzzle, Step
-from puzzlec.compiler.kinds.logic.sentences import Cell
-from puzzlec.generators.logic.draft import (
-    Cells,
-    cells_of,
-    draft_of,
-    every_cell,
-    excepted,
+from puzzlec.compiler.kinds.logic.puzzle import (
+    ARROWS,
+    OUTSIDE,
+    Clue,
+    LogicPuzzle,
+    Step,
     places_outside,
-    puzzle_of,
 )
+from puzzlec.compiler.kinds.logic.sentences import Cell
+from puzzlec.generators.logic.draft import Cells, cells_of, draft_of, every_cell, puzzle_of
 from puzzlec.generators.logic.solver import Answers
 from puzzlec.views.logic.demands import ClueUses
 
@@ -118,7 +117,9 @@ class Recipe:
     @cached_property
     def unclued(self) -> s.Filter | None:
         """If the lines decide where clues or walls must stand, the cells that need none."""
-        needed = [name for name in self.anchored if name in self.shaping + excepted(self.kind)]
+        needed = [
+            name for name in self.anchored if name in self.shaping + self.kind.all_keys.excepted
+        ]
         marked = self._walls | {clue.place for clue in self.example.clues if clue.name in needed}
         if not marked or self.example.lines != "centres":
             return None
@@ -148,7 +149,7 @@ class Recipe:
     @cached_property
     def on_walls(self) -> list[str]:
         """The clues that are walls with something written on them."""
-        return excepted(self.kind) if self._holes else []
+        return self.kind.all_keys.excepted if self._holes else []
 
     @cached_property
     def _walls(self) -> frozenset[Cell]:
@@ -265,7 +266,7 @@ class Recipe:
     @cached_property
     def turning(self) -> list[str]:
         """The clues that have a cell to themselves, and may point any way."""
-        loose = (name for name in excepted(self.kind) if name not in self.on_walls)
+        loose = (name for name in self.kind.all_keys.excepted if name not in self.on_walls)
         return [name for name in loose if ">" in self.kind.all_keys.clues[name]]
 
     @cached_property
@@ -346,7 +347,7 @@ class Recipe:
 
     def edited_rules(self, kind: Logic) -> list[s.Rule]:
         """The rules, each at those of its scopes, that an edit or the lack of clues may break."""
-        moves_cells = bool(self._walls or excepted(self.kind))
+        moves_cells = bool(self._walls or self.kind.all_keys.excepted)
 
         def reads_draft(term: Any) -> bool:
             is_word = term in ("region", "border", "clue")

@@ -8,7 +8,7 @@ from itertools import pairwise
 from puzzlec.compiler.kinds.logic import sentences as s
 from puzzlec.compiler.kinds.logic.lowering.origins import Origin
 from puzzlec.compiler.kinds.logic.puzzle import Clue
-from puzzlec.generators.logic.draft import Draft, Given, Mark, Path, cells_of, excepted, puzzle_of
+from puzzlec.generators.logic.draft import Draft, Given, Mark, Path, cells_of, puzzle_of
 from puzzlec.generators.logic.search import Search, State
 from puzzlec.generators.logic.solver import Answers, Solver, TooHard
 
@@ -53,7 +53,7 @@ def _is_switch(search: Search, mark: Mark) -> bool:
     recipe = search.recipe
     if not isinstance(mark, Clue):
         return True
-    has_value = mark.name not in excepted(recipe.kind) or mark.name in recipe.on_walls
+    has_value = mark.name not in recipe.kind.all_keys.excepted or mark.name in recipe.on_walls
     is_alone = mark.name not in recipe.shaping and not recipe.views(mark.name) & {"group", "part"}
     return has_value and is_alone
 

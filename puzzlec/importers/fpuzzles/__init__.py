@@ -18,7 +18,7 @@ from puzzlec.compiler.limits import Limits
 from puzzlec.importers.draft import SpecDraft, merged
 from puzzlec.importers.fpuzzles.lz import unpacked
 from puzzlec.importers.fpuzzles.marks import Cells, Constraint, Entry, Sudoku
-from puzzlec.importers.puzzlink.codes import EMPTY, Unsupported
+from puzzlec.importers.puzzlink.codes import Unsupported
 from puzzlec.importers.puzzlink.layers import Cell
 from puzzlec.importers.reader import NAMED, Format, FormatOption, Line, sound, uncommented
 
@@ -107,8 +107,8 @@ def _draft(data: dict[str, Any], options: Mapping[str, str]) -> SpecDraft:
     givens = {
         cell: str(x.value) for cell, x in squares.items() if x.value and (x.given or takes_all)
     }
-    keys["board"] = sudoku.grid.picture(sudoku.grid.words or givens, EMPTY)
-    keys["given"] = sudoku.grid.words and givens and sudoku.grid.picture(givens, EMPTY)
+    keys["board"] = sudoku.grid.picture(sudoku.grid.words or givens)
+    keys["given"] = sudoku.grid.words and givens and sudoku.grid.picture(givens)
     if side != 9 and "whisper" in sudoku.keys.get("paths", ()):
         keys["numbers"] = {"gap": (side + 1) // 2}
     keys = merged(merged(keys, layout), sudoku.keys)
@@ -150,7 +150,7 @@ def _regions(side: int, squares: dict[Cell, Square]) -> tuple[list[Cells], dict[
     if height > 1 and boxes | own == boxes:
         return regions, {}
     rule = {"each": "region", "distinct": "value", "say": "No digit repeats in a region"}
-    picture = Sudoku(side, [], {}).grid.picture(labels, EMPTY)
+    picture = Sudoku(side, [], {}).grid.picture(labels)
     return regions, {"boxes": "none", "regions": picture, "rules": [rule]}
 
 

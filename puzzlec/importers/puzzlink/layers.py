@@ -7,7 +7,7 @@ from string import ascii_uppercase
 from typing import Any
 
 from puzzlec.compiler.kinds.logic.judge.scopes import beside, groups
-from puzzlec.importers.draft import Block, OnePerLine, merged
+from puzzlec.importers.draft import Block, OnePerLine, merged, picture
 from puzzlec.importers.puzzlink.codes import EMPTY, Damaged, PlaceWords, Unsupported
 
 Cell = tuple[int, int]
@@ -36,10 +36,10 @@ def _shape(text: str) -> str:
     """Its width, its height, and five cells to a character. A full row becomes its length."""
     width, height = int(text[0], 36), int(text[1], 36)
     bits = "".join(f"{int(character, 32):05b}" for character in text[2:]).ljust(width * height, "0")
-    picture = "/".join(bits[row * width : (row + 1) * width] for row in range(height))
-    if "1" not in picture:
+    shape = "/".join(bits[row * width : (row + 1) * width] for row in range(height))
+    if "1" not in shape:
         raise Damaged("it has a shape with no cell")
-    return str(width) if picture == "1" * width else picture.replace("1", "#").replace("0", ".")
+    return str(width) if shape == "1" * width else shape.replace("1", "#").replace("0", ".")
 
 
 class LayeredPuzzle:
@@ -194,11 +194,11 @@ class LayeredPuzzle:
 
     def _finer(self, key: str, grid: "LayeredPuzzle", read: Read) -> None:
         grid.cells(read)
-        self.more[key] = grid.picture(grid.words, EMPTY)
+        self.more[key] = grid.picture(grid.words)
 
     def keys(self) -> dict[str, Any]:
         size = f"{self.height}x{self.width}"
-        keys: dict[str, Any] = {"board": self.picture(self.words, EMPTY) if self.words else size}
+        keys: dict[str, Any] = {"board": self.picture(self.words) if self.words else size}
         if self.region_size and {*map(len, self._regions())} != {self.region_size}:
             raise Unsupported(f"a region that does not have {self.region_size} cells")
         if self.fences is not None:
@@ -246,12 +246,8 @@ class LayeredPuzzle:
 
         return groups(cells, joined)
 
-    def picture(self, words: dict[Cell, str], otherwise: str) -> Block:
-        width = max(map(len, words.values()), default=1)
-        if self.width == 1 < width:  # with no blank in it, a picture has a cell for each character
+    def picture(self, words: dict[Cell, str], blank: str = EMPTY) -> Block:
+        # With no blank in it, a picture has a cell for each character.
+        if self.width == 1 and any(len(word) > 1 for word in words.values()):
             raise Unsupported("a single column with a clue of several characters")
-        rows = (
-            " ".join(words.get((r, c), otherwise).ljust(width) for c in range(self.width))
-            for r in range(self.height)
-        )
-        return Block([row.rstrip() for row in rows])
+        return picture((self.height, self.width), words, blank)

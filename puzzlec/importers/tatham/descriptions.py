@@ -62,7 +62,7 @@ class Board(LayeredPuzzle):
         """Values, on a board whose numbers are clues."""
         self.cells(read)
         if self.words:
-            self.more["given"] = self.picture(self.words, EMPTY)
+            self.more["given"] = self.picture(self.words)
         self.words = {}
 
     def stones(self, read: Read) -> None:

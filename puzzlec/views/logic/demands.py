@@ -143,9 +143,8 @@ def demands(kind: Logic, usual: Model) -> Demands:
 
 def cuts(kind: Logic, usual: Model, solution: Data) -> Demands:
     """The givens, the clues that the solution can do without, and the numbers."""
-    puzzle, excepted = kind.puzzle, kind.all_keys.except_ or []
+    puzzle, valueless = kind.puzzle, kind.all_keys.excepted
     switches, uses = RuleSwitches(lowered, puzzle, kind.limits, usual), ClueUses(puzzle)
-    valueless = {excepted} if isinstance(excepted, str) else set(excepted)
 
     def keeps_solution(clue: Clue) -> bool:
         """If its cell comes to hold a value, the solutions are others."""

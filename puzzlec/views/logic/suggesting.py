@@ -14,7 +14,14 @@ from puzzlec.compiler.kind import Data
 from puzzlec.compiler.kinds.logic.judge import by_cell, judge
 from puzzlec.compiler.kinds.logic.kind import Logic
 from puzzlec.compiler.kinds.logic.lowering import lowered
-from puzzlec.compiler.kinds.logic.puzzle import ARROWS, INWARDS, OUTSIDE, Clue, LogicPuzzle
+from puzzlec.compiler.kinds.logic.puzzle import (
+    ARROWS,
+    INWARDS,
+    OUTSIDE,
+    Clue,
+    LogicPuzzle,
+    places_outside,
+)
 from puzzlec.compiler.kinds.logic.sentences import Anchors, Cell, HasClue
 from puzzlec.compiler.model import Model
 from puzzlec.views.logic.demands import clue_name
@@ -88,11 +95,10 @@ class Suggester:
     def _blanks(self, puzzle: LogicPuzzle) -> Iterator[Clue]:
         """Wherever a clue could stand, with `?` for its number."""
         keys, (rows, columns) = self._kind.all_keys, puzzle.size
-        valueless = [keys.except_] if isinstance(keys.except_, str) else keys.except_ or []
         taken = {*puzzle.clues_at, *puzzle.givens}
         for name, pattern in () if keys.points else keys.clues.items():
             places = set(puzzle.cells)
-            if name in valueless:
+            if name in keys.excepted:
                 places = set(product(range(rows), range(columns))) - places
             if Anchors(HasClue(name), ("region",)) in puzzle.scopes:  # one clue for each
                 regions = puzzle.regions.values()
@@ -103,9 +109,7 @@ class Suggester:
         outside = (c for c in puzzle.clues if c.name == OUTSIDE and not (c.sort or c.values))
         for step in dict.fromkeys(clue.direction for clue in outside):
             assert step
-            ys = range(rows) if step[1] else [-1 if step[0] > 0 else rows]
-            xs = range(columns) if step[0] else [-1 if step[1] > 0 else columns]
-            for place in sorted(set(product(ys, xs)) - taken):
+            for place in sorted(set(places_outside(puzzle.size, step)) - taken):
                 yield Clue(OUTSIDE, place, (None,), step, "?")
 
 

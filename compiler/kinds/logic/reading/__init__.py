@@ -166,7 +166,7 @@ def _domains(
 ) -> dict[Cell, tuple[Value, ...]]:
     if not puzzle.values:
         return {}
-    excepted = [keys.except_] if isinstance(keys.except_, str) else keys.except_ or []
+    excepted = keys.excepted
     for name in excepted:
         if name not in names.clues:
             raise fault(name, f"{quoted(name)} is not a clue; {suggestion(name, names.clues)}")
