@@ -2,8 +2,8 @@
 
 A page runs in one empty folder: its `console` blocks in order, then its `python` blocks as one
 program. A line that starts with `$ ` is a command, as is what follows it after a backslash or up
-to the end of a here-document. A `yaml` block that begins with a comment such as `# farm.yaml` is
-saved under that name.
+to the end of a here-document. A block that begins with a comment such as `# farm.yaml` is saved
+under that name.
 
 The lines under a command, if there are any, are its whole standard output, with as many lines of
 standard error as the page cares to show. `...` stands for any text in a line, and alone on a line
@@ -24,7 +24,7 @@ from installing import ROOT
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^\$ (.*<< ?'?(\w+)'?.*\n(?:.*\n)*?\2|(?:.*\\\n)*.*)$", re.MULTILINE)
-SAVED_AS = re.compile(r"# ([\w-]+\.yaml)\n")
+SAVED_AS = re.compile(r"# ([\w-]+\.(?:yaml|txt))\n")
 PRINTS = re.compile(r"# prints: (.*)")
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
@@ -35,7 +35,7 @@ def examples(text):
     program = "".join(body for language, body in blocks if language == "python")
     commands = []
     for language, body in blocks:
-        if language == "yaml" and (name := SAVED_AS.match(body)):
+        if name := SAVED_AS.match(body):
             commands.append((f"cat > {name[1]} <<'END'\n{body}END", []))
         elif language == "console":
             parts = COMMAND.split(body)  # the text before, then a command, its EOF and its output
