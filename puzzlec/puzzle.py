@@ -242,7 +242,7 @@ class Puzzle:
 
         A `size` such as "6cm" is the width of one cell on paper.
         """
-        from puzzlec.drawing.output import draw_puzzle, draw_solutions
+        from puzzlec.drawing.output import save, solved, unsolved
 
         def data_of(solution: Solution) -> Data:
             if solution.puzzle._spec.kind.keys != self._spec.kind.keys:
@@ -250,9 +250,9 @@ class Puzzle:
             return solution.data
 
         if solutions is None:
-            draw_puzzle(self._spec, path, size)
+            save(path, lambda: unsolved(self._spec, size))
         else:
-            draw_solutions(self._spec, path, map(data_of, solutions), size)
+            save(path, lambda: solved(self._spec, map(data_of, solutions), size))
 
     def _repr_svg_(self) -> str | None:
         from puzzlec.drawing.output import notebook_svg

@@ -88,11 +88,10 @@ class Mesh:
 
     def space_for(self, length: float, cells: Sequence[int]) -> tuple[Point, float]:
         """The middle and the length of a place to write: a central cell, or a long run of them."""
-        mean = sum(self.centres[cell] for cell in cells) / len(cells)
+        centres = [self.centres[cell] for cell in cells]
+        mean = sum(centres) / len(cells)
         if length <= self.unit:
-            return min(
-                (self.centres[c] for c in cells), key=lambda p: round(abs(p - mean), 3)
-            ), self.unit
+            return min(centres, key=lambda centre: round(abs(centre - mean), 3)), self.unit
         runs: list[list[Point]] = []
         for centre in (self.centres[cell] for cell in sorted(cells)):
             if not runs or abs(centre - runs[-1][-1] - self.unit) > 0.2 * self.unit:

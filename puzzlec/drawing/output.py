@@ -1,7 +1,7 @@
 """Puts a puzzle or its solutions on a sheet, and the sheet in a file or a notebook."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from io import BytesIO
 from itertools import islice
 from pathlib import Path
@@ -22,30 +22,35 @@ _MOST_NAMED = 3  # genres in a heading
 
 
 class Album:
-    """Gathers as many solutions as fit on a sheet. What cannot be drawn is refused beforehand."""
+    """Gathers as many solutions as fit on a sheet, of one puzzle or of one after another."""
 
-    def __init__(self, spec: Spec, path: str | Path, size: str | None = None) -> None:
-        check_name(path)
-        self.spec, self.path, self.painter = spec, path, checked_painter(spec)
-        self.zoom = zoom_of(self.painter, size)
-        self.room = min(MOST_SOLUTIONS, MOST_CELLS // max(1, self.painter.cells))
-        self.kept: list[Data] = []
+    def __init__(self, size: str | None = None) -> None:
+        self.kept: list[tuple[Spec, Data]] = []
         self.left_out = 0
+        self._size, self._cells = size, 0
+
+    def begin(self, spec: Spec) -> None:
+        """What cannot be drawn is refused here, before it is solved."""
+        self._spec, self._painter = spec, checked_painter(spec)
+        self._zoom = zoom_of(self._painter, self._size)
+        self.room = min(MOST_SOLUTIONS, (MOST_CELLS - self._cells) // max(1, self._painter.cells))
 
     def add(self, data: Data) -> None:
-        if len(self.kept) < self.room:
-            self.kept.append(data)
+        if self.room:
+            self.kept.append((self._spec, data))
+            self.room -= 1
+            self._cells += self._painter.cells
         else:
             self.left_out += 1
 
     def sheet(self, *remarks: str) -> Sheet:
-        """Numbered, under the puzzle's title. One solution without remarks is drawn bare."""
-        pictures = [*map(self.painter.solution, self.kept)]
+        """Of one puzzle: numbered, under its title. One solution without remarks is drawn bare."""
+        pictures = [self._painter.solution(data) for _, data in self.kept]
         if len(pictures) > 1:
             pictures = [captioned(picture, str(n)) for n, picture in enumerate(pictures, 1)]
         if self.left_out:
             remarks = (*remarks, f"the sheet has room for only the first {len(pictures):,}")
-        return Sheet(title_of(self.spec), [pictures], remarks, self.zoom)
+        return Sheet(title_of(self._spec), [pictures], remarks, self._zoom)
 
 
 def unsolved(spec: Spec, size: str | None = None) -> Sheet:
@@ -82,12 +87,8 @@ def deck(shown: Sequence[tuple[Spec, Data]], size: str | None = None) -> Sheet:
         remarks += [f"{name}: {' '.join(lines)}" for name, lines in named if lines]
     heading = listed(by_genre) if len(by_genre) <= _MOST_NAMED else plural(len(painters), "puzzle")
     title, *other_titles = set(map(title_of, painters))
-    return Sheet(
-        heading if other_titles else title,
-        [bare, *groups] if bare else groups,
-        remarks or [""],
-        zoom,
-    )
+    groups = [bare, *groups] if bare else groups
+    return Sheet(heading if other_titles else title, groups, remarks or [""], zoom)
 
 
 def _captions(specs: Sequence[Spec]) -> dict[Spec, str]:
@@ -111,25 +112,22 @@ def genre_of(spec: Spec) -> str:
     return str(spec.kind.keys.kind).strip().replace("-", " ").capitalize()
 
 
-def draw_puzzle(spec: Spec, path: str | Path, size: str | None = None) -> None:
-    check_name(path)
-    _save(unsolved(spec, size), path)
-
-
-def draw_solutions(
-    spec: Spec, path: str | Path, solutions: Iterable[Data], size: str | None = None
-) -> None:
-    album = Album(spec, path, size)
+def solved(spec: Spec, solutions: Iterable[Data], size: str | None = None) -> Sheet:
+    album = Album(size)
+    album.begin(spec)
     for solution in islice(solutions, album.room + 1):
-        if fault := spec.kind.judge(solution):
-            raise UsageError(f"cannot draw a solution that breaks a rule: {fault}")
-        album.add(solution)
+        album.add(judged(spec, solution))
     if not album.kept:
         raise UsageError("there is no solution to draw")
     if len(album.kept) > 1 and not album.left_out:
-        _save(album.sheet(f"{plural(len(album.kept), 'solution')} shown"), path)
-    else:
-        _save(album.sheet(), path)
+        return album.sheet(f"{plural(len(album.kept), 'solution')} shown")
+    return album.sheet()
+
+
+def judged(spec: Spec, solution: Data) -> Data:
+    if fault := spec.kind.judge(solution):
+        raise UsageError(f"cannot draw a solution that breaks a rule: {fault}")
+    return solution
 
 
 def notebook_svg(spec: Spec, solution: Data = None) -> str | None:
@@ -192,5 +190,7 @@ def encoded(sheet: Sheet, path: str | Path) -> bytes:
     return buffer.getvalue()
 
 
-def _save(sheet: Sheet, path: str | Path) -> None:
-    files.write_bytes(path, encoded(sheet, path))
+def save(path: str | Path, drawn: Callable[[], Sheet]) -> None:
+    """A name that will not do is refused before anything is drawn."""
+    check_name(path)
+    files.write_bytes(path, encoded(drawn(), path))

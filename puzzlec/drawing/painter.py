@@ -2,9 +2,9 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -27,8 +27,6 @@ from puzzlec.drawing.colours import (
     mixed,
 )
 from puzzlec.drawing.mesh import Mesh
-from puzzlec.drawing.moves import Address as Address
-from puzzlec.drawing.moves import InHand, Move
 from puzzlec.drawing.scene import (
     Area,
     Lines,
@@ -44,8 +42,33 @@ from puzzlec.drawing.scene import (
     written,
 )
 
+Address = tuple[int, ...]
 K = TypeVar("K", bound=Kind[Any])
 _MOST_COPIES = 32  # of one piece, drawn for cutting out
+
+
+class Move(NamedTuple):
+    """A value in a cell, a line, a border or its absence, or a piece laid in one way."""
+
+    sort: Literal["cell", "line", "join", "piece"]
+    #: The cell; a line's ends; two neighbours; or the cells of a piece, in its own order.
+    at: tuple[Address, ...]
+    #: The value; the line's width; 1 if the two are in one part; or the piece's name.
+    value: str | int
+    #: What it chooses in the lowering. None if it is only a note, or is never right.
+    option: int | None
+    shapes: Callable[[], Iterable[Shape]]
+    #: It says that nothing is there, so a solution is complete without it.
+    is_blank: bool = False
+    #: Of the stroke that draws a line or a border.
+    ends: Path = ()
+    #: The side of a piece that is up, and the number of its turn.
+    pose: tuple[int, int] = (0, 0)
+
+
+class InHand(NamedTuple):
+    copies: int  # the most that may be laid
+    picture: Picture
 
 
 class Highlight(NamedTuple):
@@ -314,8 +337,5 @@ def painter_of(spec: Spec) -> Painter[Any]:
     if view is None or view.painter is None:
         return TextPainter(spec)
     painter: Painter[Any] = view.painter(spec.kind)
-    return (
-        painter
-        if view.painter.__module__.startswith("puzzlec.views.")
-        else _PlugIn(spec.kind, painter)
-    )
+    is_ours = view.painter.__module__.startswith("puzzlec.views.")
+    return painter if is_ours else _PlugIn(spec.kind, painter)

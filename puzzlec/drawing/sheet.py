@@ -52,12 +52,9 @@ class Sheet:
         if self.remarks:
             # The words and the page keep their size on paper, whatever the pictures' is.
             width = max([440 / self.scale, *(part.width for part in parts)])
-            bold, small = (
-                Text("", 0, 20 / self.scale, INK, "bold"),
-                Text("", 0, 13 / self.scale, QUIET),
-            )
-            heading = paragraphs([self.title], width, bold)
-            parts = [heading, *parts, paragraphs(self.remarks, width, small)]
+            heading = paragraphs([self.title], width, Text("", 0, 20 / self.scale, INK, "bold"))
+            small_print = paragraphs(self.remarks, width, Text("", 0, 13 / self.scale, QUIET))
+            parts = [heading, *parts, small_print]
         return column(parts, gap, align=0).padded(_MARGIN / self.scale)
 
     def _room(self) -> float:

@@ -82,10 +82,8 @@ def booklet_bytes(
 ) -> bytes:
     if not (puzzles := list(puzzles)):
         raise UsageError("a booklet needs at least one puzzle")
-    if (
-        per_page is not None
-        and arguments.whole(per_page, "the puzzles on a page", 1) > MOST_PER_PAGE
-    ):
+    per_page = None if per_page is None else arguments.whole(per_page, "the puzzles on a page", 1)
+    if per_page and per_page > MOST_PER_PAGE:
         raise UsageError(f"a page takes at most {MOST_PER_PAGE} puzzles")
     paper = _paper(page)
     zoom = (paper.real / _A5_WIDTH) ** 0.4  # a large page has somewhat larger print
@@ -130,11 +128,8 @@ def _chapters(
             pictures = [painter.board(), *pieces, *painter.legend()]
             run.check()
             found = list(puzzle.solutions(limit=2, jobs=1, timeout=timeout))
-            entries.append(
-                _Entry(
-                    caption, _grade(puzzle, found, timeout), pictures, notes, fixed and fixed / zoom
-                )
-            )
+            graded = _grade(puzzle, found, timeout)
+            entries.append(_Entry(caption, graded, pictures, notes, fixed and fixed / zoom))
             if solutions:
                 answers.append(_answer(puzzle, found, caption))
         has_pieces = any(painter.hand() for painter in painters)
@@ -175,10 +170,8 @@ def _pages(chapter: _Chapter, paper: Point, numbers: Iterator[int]) -> Iterator[
         for corner, entry in zip(corners, chapter.entries[start:], strict=False):
             at = complex(_MARGIN, _MARGIN + top.height + _GAP) + corner
             shapes.append(Moved(at, _placed(entry, place).shapes))
-        shapes.append(
-            Text(str(next(numbers)), complex(paper.real / 2, paper.imag - _MARGIN / 2), 10, QUIET)
-        )
-        yield Picture(shapes, paper)
+        foot = complex(paper.real / 2, paper.imag - _MARGIN / 2)
+        yield Picture([*shapes, Text(str(next(numbers)), foot, 10, QUIET)], paper)
 
 
 def _places(room: Point, number: int) -> tuple[list[Point], Point]:
@@ -218,8 +211,7 @@ def _fitted(entry: _Entry, room: Point) -> Picture:
         if scale * whole.height <= room.imag and scale * whole.width <= room.real + 0.01:
             return whole.scaled(scale)
         if entry.scale or room.imag <= 0:
-            cure = "put fewer on a page, or choose a larger page" + " or a smaller size" * bool(
-                entry.scale
-            )
+            cure = "put fewer on a page, or choose a larger page"
+            cure += " or a smaller size" if entry.scale else ""
             raise UsageError(f"puzzle {' '.join(entry.caption.split())} does not fit; {cure}")
         scale *= 0.99

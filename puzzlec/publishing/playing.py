@@ -27,7 +27,6 @@ from puzzlec.setting.telling import steps
 from puzzlec.solvers import tasks
 from puzzlec.solvers.run import Run
 from puzzlec.teaching.words import words_for
-from puzzlec.web.moves import as_data, moves_of
 
 MOST_LISTED = 100  # solutions
 MOST_CLAUSES = 1_000_000
@@ -41,24 +40,21 @@ def play(puzzle: Puzzle, *, timeout: float | None = None) -> str:
 
     def gathered(run: Run) -> tuple[dict[str, Any], str]:
         lowering, model = job.settle(run)
-        if not (moves := moves_of(painter, lowering)):
+        if not (moves := web.moves_of(painter, lowering)):
             raise UsageError("this puzzle has nothing for a player to do on a page")
         with closing(tasks.solutions(model, job.backend, run)) as found:
             solutions = list(islice(found, MOST_LISTED + 1))
         if not solutions:
             raise UsageError('this puzzle has no solution to play for; "puzzlec explain" says why')
         visible, are_all = {move.option for move in moves}, len(solutions) <= MOST_LISTED
-        words = words_for(spec.kind)
+        words, is_unique = words_for(spec.kind), len(solutions) == 1
         # With several solutions little is forced, and it takes long to show that no more is.
-        has_steps = words.has_steps and len(solutions) == 1
-        deduced = steps(puzzle, timeout=timeout) if has_steps else None
-        data: dict[str, Any] = as_data(painter, moves) | {
+        deduced = steps(puzzle, timeout=timeout) if words.has_steps and is_unique else None
+        data: dict[str, Any] = web.as_data(painter, moves) | {
             "hand": [(name, held.copies) for name, held in painter.hand().items()],
             "solutions": sorted({_shown(solution, visible) for solution in solutions}),
             "clauses": None if are_all else _clauses(model),
-            "answer": ""
-            if solutions[1:]
-            else _answer(painter, lowering.decode(sorted(solutions[0]))),
+            "answer": _answer(painter, lowering.decode(sorted(solutions[0]))) if is_unique else "",
             "steps": as_moves(deduced, words, moves) if deduced else [],
         }
         several = "any solution will do" if len(data["solutions"]) > 1 else ""
@@ -67,16 +63,12 @@ def play(puzzle: Puzzle, *, timeout: float | None = None) -> str:
     data, subtitle = job.perform(gathered)
     board = web.board(painter, coordinates=True)
     data["fingerprint"] = crc32(f"{board}{data['moves']}".encode(errors="replace"))
-    body = web.filled(
-        "play.html",
-        title=web.as_text(title_of(spec)),
-        subtitle=subtitle,
-        board=board,
-        rules="".join(f"<li>{web.as_text(rule)}</li>" for rule in painter.instructions()),
-        legend="".join(map(svg.document, painter.legend())),
-    )
-    style = web.assets("stage.css", "play.css")
-    return web.page(title_of(spec), body, data, web.assets(*_SCRIPTS), style)
+    parts = {
+        "subtitle": subtitle,
+        "rules": "".join(f"<li>{web.as_text(rule)}</li>" for rule in painter.instructions()),
+        "legend": "".join(map(svg.document, painter.legend())),
+    }
+    return web.page("play", title_of(spec), data, _SCRIPTS, board=board, **parts)
 
 
 def _shown(solution: list[int], visible: Collection[int | None]) -> tuple[int, ...]:

@@ -3,24 +3,21 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from puzzlec import files
 from puzzlec.compiler.errors import UsageError
+from puzzlec.compiler.kind import Data
+from puzzlec.compiler.spec import Spec
 from puzzlec.drawing import output
 from puzzlec.puzzle import Puzzle, Solution, spec_of
 
 
 def sheet(items: Iterable[Puzzle | Solution], path: str | Path, *, size: str | None = None) -> None:
     """Write an .svg, .png, .html or .pdf file, on which each is captioned with its title."""
-    output.check_name(path)
-    shown = []
-    for item in items:
-        if isinstance(item, Solution) and (fault := item.fault()):
-            raise UsageError(f"cannot draw a solution that breaks a rule: {fault}")
-        shown.append(
-            (spec_of(item.puzzle), item.data)
-            if isinstance(item, Solution)
-            else (spec_of(item), None)
-        )
-    if not shown:
+    if not (shown := [*map(_shown, items)]):
         raise UsageError("there is nothing to draw")
-    files.write_bytes(path, output.encoded(output.deck(shown, size), path))
+    output.save(path, lambda: output.deck(shown, size))
+
+
+def _shown(item: Puzzle | Solution) -> tuple[Spec, Data]:
+    if isinstance(item, Puzzle):
+        return spec_of(item), None
+    return spec_of(item.puzzle), output.judged(spec_of(item.puzzle), item.data)

@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from puzzlec import web
-from puzzlec.drawing.moves import Move
 from puzzlec.drawing.output import checked_painter, title_of
+from puzzlec.drawing.painter import Move
 from puzzlec.puzzle import Puzzle, spec_of
 from puzzlec.setting.telling import Steps, steps
 from puzzlec.teaching.words import Words, words_for
-from puzzlec.web.moves import as_data, moves_of
 
 _SCRIPTS = ("board.js", "moves.js", "stepper.js", "steps.js")
 
@@ -20,21 +19,15 @@ def steps_page(puzzle: Puzzle, found: Steps | None = None, *, timeout: float | N
     spec = spec_of(puzzle)
     painter, found = checked_painter(spec), found or steps(puzzle, timeout=timeout)
     words = words_for(spec.kind)
-    moves = moves_of(painter, words.lowering)
-    data = as_data(painter, moves) | {
+    moves = web.moves_of(painter, words.lowering)
+    data = web.as_data(painter, moves) | {
         "steps": as_moves(found, words, moves),
         "solved": found.solved,
         "endsInClash": any(not step.facts for step in found.steps),
     }
-    body = web.filled(
-        "steps.html",
-        title=web.as_text(title_of(spec)),
-        ending=web.as_text(found.ending.split("\n")[0].rstrip(":")),
-        board=web.board(painter, coordinates=True),
-        controls=web.asset("stepper.html"),
-    )
-    style = web.assets("stage.css", "steps.css")
-    return web.page(f"{title_of(spec)}: steps", body, data, web.assets(*_SCRIPTS), style)
+    board = web.board(painter, coordinates=True)
+    ending = web.as_text(found.ending.split("\n")[0].rstrip(":"))
+    return web.page("steps", title_of(spec), data, _SCRIPTS, "steps", board=board, ending=ending)
 
 
 def as_moves(found: Steps, words: Words[Any], moves: Sequence[Move]) -> list[dict[str, Any]]:

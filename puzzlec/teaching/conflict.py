@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from textwrap import TextWrapper
 from typing import Any
 
@@ -18,11 +19,8 @@ _WRAPPER = TextWrapper(100, "  ", "    ", break_long_words=False, break_on_hyphe
 def _without_extreme(demands: Demands) -> Demands:
     """Any solution ends a conflict, and not only the best."""
     model, every, lowered = demands
-    if lowered is None:
-        return Demands(replace(model, extreme=None), every)
-    return Demands(
-        replace(model, extreme=None), every, lambda off: replace(lowered(off), extreme=None)
-    )
+    plain = partial(replace, extreme=None)
+    return Demands(plain(model), every, (lambda off: plain(lowered(off))) if lowered else None)
 
 
 class Conflict:

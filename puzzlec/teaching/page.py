@@ -26,19 +26,7 @@ def page(spec: Spec, words: Words[Any], steps: Sequence[TraceStep], summary: lis
     offered = {option for item in items.values() for option, _ in item["tries"]}
     data = {
         "start": words.position(()),
-        "steps": [
-            [
-                s.event,
-                s.depth,
-                s.text,
-                s.position,
-                s.option,
-                s.tag,
-                s.item,
-                [r[1:] for r in s.way_here()],
-            ]
-            for s in steps
-        ],
+        "steps": [*map(_row, steps)],
         "placements": {o: svg.fragment(painter.placement(lowering, o)) for o in sorted(options)},
         "shadows": {o: svg.fragment(painter.shadow(lowering, o)) for o in sorted(options)},
         "hand": [(name, held.copies) for name, held in hand.items()],
@@ -46,18 +34,19 @@ def page(spec: Spec, words: Words[Any], steps: Sequence[TraceStep], summary: lis
         "items": items,
         "skipped": words.skipped,
     }
-    body = web.filled(
-        "lesson.html",
-        title=web.as_text(title_of(spec)),
-        summary=web.as_text(" ".join(summary)),
-        board=web.board(painter, coordinates=True),
-        hand="".join(
-            f"<div>{svg.document(held.picture, name)}</div>" for name, held in hand.items()
-        ),
-        controls=web.asset("stepper.html"),
-    )
-    style = web.assets("stage.css", "lesson.css")
-    return web.page(f"{title_of(spec)}: backtracking", body, data, web.assets(*_SCRIPTS), style)
+    pictures = (svg.document(held.picture, name) for name, held in hand.items())
+    parts = {
+        "summary": web.as_text(" ".join(summary)),
+        "board": web.board(painter, coordinates=True),
+        "hand": "".join(f"<div>{picture}</div>" for picture in pictures),
+    }
+    return web.page("lesson", title_of(spec), data, _SCRIPTS, "backtracking", **parts)
+
+
+def _row(step: TraceStep) -> list[Any]:
+    tries = [(text, is_try) for _, text, is_try in step.way_here()]
+    told = step.event, step.depth, step.text, step.position
+    return [*told, step.option, step.tag, step.item, tries]
 
 
 def _items(words: Words[Any], steps: Sequence[TraceStep]) -> dict[int, Any]:

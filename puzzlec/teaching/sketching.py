@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from typing import Any
 
-from puzzlec.compiler.geometry.board import width
+from puzzlec.compiler.geometry.board import padded, width
 from puzzlec.teaching.words import Spot, Words
 
 OPEN = "?"
@@ -30,10 +30,5 @@ def sketch(words: Words[Any], forced: Collection[int], possible: Collection[int]
         marks[spot] = mark if printed == "." else printed + mark.strip(".")
     rows, columns = (sorted({spot[axis] for spot in marks}) for axis in (0, 1))
     size = {x: max(width(marks.get((y, x), "")) for y in rows) for x in columns}
-    lines = (
-        " ".join(
-            marks.get((y, x), "") + " " * (size[x] - width(marks.get((y, x), ""))) for x in columns
-        )
-        for y in rows
-    )
+    lines = (" ".join(padded(marks.get((y, x), ""), size[x]) for x in columns) for y in rows)
     return [line.rstrip() for line in lines]

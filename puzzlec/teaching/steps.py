@@ -102,9 +102,8 @@ class Tracer:
             self._reject_before(self.search.model.n_options)
             if event is Event.SKIP:
                 self.levels.append(_Level(state, self.levels[-1].depth + 1))
-                yield self._step("skip", f"{words.item(item)}: {words.skipped}", item)._replace(
-                    tag="-"
-                )
+                told = self._step("skip", f"{words.item(item)}: {words.skipped}", item)
+                yield told._replace(tag="-")
             else:
                 why = self._breaches(state, item) or words.dead_end(state, item)
                 yield self._step("dead end", f"{words.item(item)}: dead end, {why}", item)

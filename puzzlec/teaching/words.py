@@ -353,10 +353,7 @@ class LayingWords(Words[K]):
 
     def __init__(self, kind: K, lowering: Lowering) -> None:
         super().__init__(kind, lowering)
-        self.laid = cache(self._laid)
-
-    def _laid(self, option: int) -> Data:
-        return self.decode([option])[0]
+        self.laid = cache(lambda option: self.decode([option])[0])
 
     def fact(self, option: int, is_chosen: bool) -> dict[str, Any]:
         return {**self.laid(option), "lies": is_chosen}

@@ -6,8 +6,7 @@ from functools import partial
 from puzzlec.compiler.kind import Data, Lowering
 from puzzlec.compiler.kinds.cover import Cover
 from puzzlec.drawing.colours import ACCENT, INK, PAPER, QUIET, SHADE, colours_of, ink_on, mixed
-from puzzlec.drawing.moves import Address, Move
-from puzzlec.drawing.painter import Painter
+from puzzlec.drawing.painter import Address, Move, Painter
 from puzzlec.drawing.scene import Area, Disc, Lines, Path, Picture, Point, Shape, Text, box
 from puzzlec.teaching.words import Words
 from puzzlec.views import View

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from puzzlec.compiler.kind import Kind, Lowering
 from puzzlec.compiler.kinds.logic.added import has_rules
-from puzzlec.drawing.painter import BoardPainter
+from puzzlec.drawing.painter import BoardPainter, K
 from puzzlec.drawing.scene import Picture, Shape
 from puzzlec.teaching.words import Words
 from puzzlec.views import View
@@ -13,26 +13,27 @@ if TYPE_CHECKING:
     from puzzlec.views.logic.drawing import Drawing
 
 
-def drawn_paths(painter: BoardPainter[Any]) -> list[Shape]:
-    """The spec's `paths`, as a logic puzzle shows them by default."""
-    if not painter.kind.keys.paths:
-        return []
-    drawing = _drawing(painter)
-    return [*drawing.along(), *drawing.between()]
+class HostPainter(BoardPainter[K]):
+    def paths(self) -> list[Shape]:
+        """The spec's `paths`, as a logic puzzle shows them by default."""
+        drawing = self._drawing()
+        return [*drawing.along(), *drawing.between()] if drawing else []
 
+    def legend(self) -> list[Picture]:
+        drawing = self._drawing()
+        return drawing.legend() if drawing else []
 
-def path_legend(painter: BoardPainter[Any]) -> list[Picture]:
-    return _drawing(painter).legend() if painter.kind.keys.paths else []
+    def _drawing(self) -> "Drawing | None":
+        kind: Any = self.kind
+        if not kind.keys.paths:
+            return None
+        from puzzlec.compiler.kinds.logic.keys import LookKeys
+        from puzzlec.views.logic.drawing import Drawing
+        from puzzlec.views.logic.frame import Frame
 
-
-def _drawing(painter: BoardPainter[Any]) -> "Drawing":
-    from puzzlec.compiler.kinds.logic.keys import LookKeys
-    from puzzlec.views.logic.drawing import Drawing
-    from puzzlec.views.logic.frame import Frame
-
-    drawing = Drawing(painter.kind.rules.puzzle, LookKeys())
-    drawing.frame = Frame(painter.mesh.origin - painter.unit * (0.5 + 0.5j), painter.unit)
-    return drawing
+        drawing = Drawing(kind.rules.puzzle, LookKeys())
+        drawing.frame = Frame(self.mesh.origin - self.unit * (0.5 + 0.5j), self.unit)
+        return drawing
 
 
 class HostView(View):

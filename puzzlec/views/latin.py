@@ -1,29 +1,26 @@
 """A sudoku as newspapers print it: givens in bold, and the solver's digits in blue."""
 
-import dataclasses
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
-
-from msgspec.structs import replace
 
 from puzzlec.compiler.kind import Data, Lowering
 from puzzlec.compiler.kinds.latin import SYMBOLS, Latin
 from puzzlec.compiler.model import Family
 from puzzlec.compiler.model.names import address
 from puzzlec.drawing.colours import ACCENT, INK, PAPER, QUIET, RULE, Colour, mixed
-from puzzlec.drawing.moves import Move
-from puzzlec.drawing.painter import BoardPainter, Highlight, cells_in, region_colours
+from puzzlec.drawing.painter import Highlight, Move, cells_in, region_colours
 from puzzlec.drawing.scene import Picture, Shape, Text
 from puzzlec.teaching.words import Claim, Clash, Demand, ScopedRule, Words
-from puzzlec.views.hosting import HostView, drawn_paths, path_legend
+from puzzlec.views.hosting import HostPainter, HostView
 
 
 def _symbol(kind: Latin, digit: int) -> str:
     return SYMBOLS[digit - 1] if kind.side <= len(SYMBOLS) else str(digit)
 
 
-class LatinPainter(BoardPainter[Latin]):
+class LatinPainter(HostPainter[Latin]):
     unit = 44
     unsaid = ("digits are not renamed",)
 
@@ -47,12 +44,9 @@ class LatinPainter(BoardPainter[Latin]):
     def board(self) -> Picture:
         fenced = self._groups("box") or self._groups("region")
         shapes = [*self.floor(self._fills, QUIET), self.fences(fenced.values()), self.rim()]
-        shapes += self.region_names(self._groups("region")) + drawn_paths(self)
+        shapes += self.region_names(self._groups("region")) + self.paths()
         shapes += [self._digit(cell, digit) for cell, digit in enumerate(self.givens) if digit]
         return Picture(shapes, self.mesh.size)
-
-    def legend(self) -> list[Picture]:
-        return path_legend(self)
 
     def solution(self, data: Data) -> Picture:
         digits = enumerate(digit for row in data for digit in row)
@@ -66,17 +60,15 @@ class LatinPainter(BoardPainter[Latin]):
         for at, cell in self._board.numbered.items():
             for digit in range(0 if self.givens[cell] else self.kind.side):
                 option = cell * self.kind.side + digit
-                yield Move(
-                    "cell", (at,), digit + 1, option, partial(self.placement, lowering, option)
-                )
+                shapes = partial(self.placement, lowering, option)
+                yield Move("cell", (at,), digit + 1, option, shapes)
 
     def _digit(self, cell: int, digit: int) -> Text:
-        text = Text(_symbol(self.kind, digit), self.mesh.centres[cell], 26, INK, "bold")
-        if not self.givens[cell]:
-            text = replace(
-                text, colour=mixed(ACCENT, INK, 0.3 if self.colours else 0), face="plain"
-            )
-        return text.within(0.8 * self.unit)
+        symbol, centre = _symbol(self.kind, digit), self.mesh.centres[cell]
+        if self.givens[cell]:
+            return Text(symbol, centre, 26, INK, "bold").within(0.8 * self.unit)
+        blue = mixed(ACCENT, INK, 0.3 if self.colours else 0)
+        return Text(symbol, centre, 26, blue).within(0.8 * self.unit)
 
     def highlights(self, data: Data, text: str) -> Iterable[Highlight]:
         if self.colours:
@@ -113,7 +105,7 @@ class LatinWords(Words[Latin]):
         return [self.kind.board.numbered[row, column] * self.kind.side + digit - 1]
 
     def scoped(self, demand: Demand) -> ScopedRule:
-        return dataclasses.replace(super().scoped(demand), is_last_value=demand.family == "cell")
+        return replace(super().scoped(demand), is_last_value=demand.family == "cell")
 
     def claim(self, option: int) -> Claim:
         cell = divmod(option // self.kind.side, self.kind.side)

@@ -10,8 +10,7 @@ from puzzlec.compiler.kind import Data, Lowering
 from puzzlec.compiler.kinds.maze import FORWARD, Maze
 from puzzlec.compiler.model.names import address
 from puzzlec.drawing.colours import ACCENT, GO, INK, PALETTE, PAPER, RULE, WARM, Colour
-from puzzlec.drawing.moves import Move
-from puzzlec.drawing.painter import BoardPainter, Highlight, cells_in
+from puzzlec.drawing.painter import BoardPainter, Highlight, Move, cells_in
 from puzzlec.drawing.scene import Disc, Lines, Picture, Shape, Text
 from puzzlec.solvers.backtrack.events import Search
 from puzzlec.solvers.backtrack.plain import State
@@ -55,9 +54,7 @@ class MazePainter(BoardPainter[Maze]):
     def placement(self, lowering: Lowering, option: int) -> list[Shape]:
         """A move covers two cells. An end covers one once, and leaving it out covers it twice."""
         covers = lowering.model.covers
-        entries = slice(covers.start[option], covers.start[option + 1])
-        weights = zip(covers.column[entries].tolist(), covers.value[entries].tolist(), strict=True)
-        cells = {item: weight for item, weight in weights if item < len(self._board)}
+        cells = {item: weight for item, weight in covers[option] if item < len(self._board)}
         if len(cells) == 2:
             return self._move([*cells])
         [(cell, weight)] = cells.items()
@@ -73,14 +70,11 @@ class MazePainter(BoardPainter[Maze]):
             frozenset(item for item in covers.columns(option).tolist() if item < len(cells)): option
             for option in range(lowering.model.n_options)
         }
-        for here, reached in enumerate(
-            self._board.neighbours(FORWARD[self.kind.keys.moves]).tolist()
-        ):
+        steps = self._board.neighbours(FORWARD[self.kind.keys.moves]).tolist()
+        for here, reached in enumerate(steps):
             for there in (cell for cell in reached if cell >= 0):
-                option, ends = (
-                    options.get(frozenset((here, there))),
-                    [self.mesh.centres[here], self.mesh.centres[there]],
-                )
+                option = options.get(frozenset((here, there)))
+                ends = [self.mesh.centres[here], self.mesh.centres[there]]
                 shapes = partial(self._move, [here, there])
                 yield Move("line", (cells[here], cells[there]), 1, option, shapes, ends=ends)
 

@@ -13,8 +13,7 @@ from puzzlec.compiler.model import Family
 from puzzlec.compiler.pieces import Bounds
 from puzzlec.drawing.colours import INK, LIGHT_SQUARE, QUIET, RULE, SHADE, colours_of, ink_on
 from puzzlec.drawing.mesh import MARGIN
-from puzzlec.drawing.moves import Address, InHand, Move
-from puzzlec.drawing.painter import Painter, copies_of
+from puzzlec.drawing.painter import Address, InHand, Move, Painter, copies_of
 from puzzlec.drawing.scene import Disc, Path, Picture, Point, Shape, Text, box
 from puzzlec.solvers.backtrack.plain import State
 from puzzlec.teaching.words import Clash, Demand, Words

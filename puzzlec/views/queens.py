@@ -31,10 +31,9 @@ from puzzlec.drawing.colours import (
     colours_of,
     mixed,
 )
-from puzzlec.drawing.moves import Move
 from puzzlec.drawing.painter import (
-    BoardPainter,
     Highlight,
+    Move,
     captioned,
     cells_in,
     copies_of,
@@ -53,13 +52,13 @@ from puzzlec.drawing.scene import (
 )
 from puzzlec.solvers.backtrack.plain import State
 from puzzlec.teaching.words import Claim, Clash, LayingWords, Spot
-from puzzlec.views.hosting import HostView, drawn_paths, path_legend
+from puzzlec.views.hosting import HostPainter, HostView
 
 _ATTACKED = "#882255"  # as in the lesson's legend
 _WRONG_SIZE = "that is not the number sought"
 
 
-class QueensPainter(BoardPainter[Queens]):
+class QueensPainter(HostPainter[Queens]):
     def __init__(self, kind: Queens) -> None:
         super().__init__(kind, kind.board)
         self.regions = {
@@ -96,7 +95,7 @@ class QueensPainter(BoardPainter[Queens]):
         shapes: list[Shape] = [self.walls()] if self._board.grid is SQUARE else []
         shapes += self.floor(self._fills, QUIET if self.regions else None)
         shapes += [self.fences(self.regions.values()), self.rim(), *self.labels()]
-        shapes += self.region_names(self.regions) + self.mesh.captions() + drawn_paths(self)
+        shapes += self.region_names(self.regions) + self.mesh.captions() + self.paths()
         for cell, mark in enumerate(self._board.marks.tolist()):
             if mark == BLOCKED:
                 shapes.append(cross(self.mesh.centres[cell], 0.17 * self.unit, QUIET, 3))
@@ -176,9 +175,6 @@ class QueensPainter(BoardPainter[Queens]):
                 hi = hi if hi == UNBOUNDED else max(0, hi - given)
                 pictures += copies_of(card, Bounds(max(0, lo - given), hi))
         return pictures
-
-    def legend(self) -> list[Picture]:
-        return path_legend(self)
 
     def rules(self) -> list[str]:
         rules = [f"Each {quota.noun} has {quota.each.of('piece')}" for quota in self.kind.quotas]
@@ -296,9 +292,8 @@ class QueensWords(LayingWords[Queens]):
 
     def claim(self, option: int) -> Claim:
         cell, name = tuple(self.laid(option)["at"]), self._sort(option).name
-        return Claim(
-            address(cell), "have", f"{'an' if name[0] in 'aeiou' else 'a'} {name}", (cell,)
-        )
+        article = "an" if name[0] in "aeiou" else "a"
+        return Claim(address(cell), "have", f"{article} {name}", (cell,))
 
     def marks(self, option: int) -> dict[Spot, str]:
         return dict.fromkeys(super().marks(option), word_for(self.kind, self._sort(option)))

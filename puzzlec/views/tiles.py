@@ -16,15 +16,14 @@ from puzzlec.compiler.kinds.tiles.lowering import points_of
 from puzzlec.compiler.kinds.tiles.text import MISFIT, face, in_a_row
 from puzzlec.compiler.model import UNBOUNDED, Family
 from puzzlec.compiler.model.names import address
-from puzzlec.compiler.pieces import Bounds, Piece, Stock, stocks_of
+from puzzlec.compiler.pieces import Bounds, Piece, stocks_of
 from puzzlec.drawing.colours import ACCENT, INK, PAPER, QUIET, SHADE, colours_of, ink_on
 from puzzlec.drawing.mesh import MARGIN, Mesh
-from puzzlec.drawing.moves import InHand, Move
-from puzzlec.drawing.painter import BoardPainter, Highlight, copies_of
+from puzzlec.drawing.painter import Highlight, InHand, Move, copies_of
 from puzzlec.drawing.scene import Area, Disc, Lines, Picture, Point, Shape, Text, closed, row
 from puzzlec.solvers.backtrack.plain import State
 from puzzlec.teaching.words import Chosen, Claim, Clash, LayingWords
-from puzzlec.views.hosting import HostView, drawn_paths, path_legend
+from puzzlec.views.hosting import HostPainter, HostView
 
 Sides = list[tuple[Point, Point]]
 _SHORT = 2  # characters; a label this short stays upright
@@ -32,12 +31,15 @@ _ALARM = "#d0021b"
 _MOST_IN_HAND = 25  # a longer row of tiles is no help to a reader
 
 
-class TilesPainter(BoardPainter[Tiles]):
+class TilesPainter(HostPainter[Tiles]):
     aim = "Lay a tile on every cell, so that the tiles fit where they touch"
     unsaid = ("look-alike tiles are interchangeable",)
 
     def __init__(self, kind: Tiles) -> None:
         super().__init__(kind, kind.board)
+        self._stocks = stocks_of(
+            kind.tiles, kind.pinned, merged=kind.likeness.merges(distinct=False)
+        )
         labels = kind.match.labels + (kind.border.labels if kind.border.by_side else [])
         self.colours = colours_of([*dict.fromkeys(labels)], _kin(kind.match), kind.keys.colours)
         longest = max(Text(word, 0, 15).length for word in [*self.colours, *kind.turns])
@@ -47,7 +49,7 @@ class TilesPainter(BoardPainter[Tiles]):
 
     def board(self) -> Picture:
         shapes = [*self.floor([SHADE] * len(self._board)), self.rim(), *self.labels()]
-        shapes += drawn_paths(self)
+        shapes += self.paths()
         if self.kind.border.by_side:
             for demand in self.kind.border.demands():
                 shapes += self._strip(*demand)
@@ -89,15 +91,11 @@ class TilesPainter(BoardPainter[Tiles]):
         """Also those that show the wrong label at the border, which the model leaves out."""
         kind, settled = self.kind, {given.cell for given in self.kind.givens if given.look}
         stock_of = {tile.name: stock.name for stock in self._stocks for tile in stock.pieces}
-        options = {
-            (
-                stock_of[laid["tile"]],
-                tuple(laid["at"]),
-                kind.turns[laid["tile"]][laid["turn"]],
-            ): option
-            for option in range(lowering.model.n_options)
-            for laid in lowering.decode([option])
-        }
+        options = {}
+        for option in range(lowering.model.n_options):
+            for laid in lowering.decode([option]):
+                look = kind.turns[laid["tile"]][laid["turn"]]
+                options[stock_of[laid["tile"]], tuple(laid["at"]), look] = option
         sides = kind.grid.sides(self._board.centres).tolist()
         for name, look in ((stock.name, look) for stock in self._stocks for look in stock.looks):
             turn = kind.turn_of(name, look)
@@ -113,11 +111,6 @@ class TilesPainter(BoardPainter[Tiles]):
             stock.name: InHand(stock.copies.hi - laid[stock.name], self._faces(stock.pieces[0]))
             for stock in self._stocks
         }
-
-    @cached_property
-    def _stocks(self) -> list[Stock[Look]]:
-        kind = self.kind
-        return stocks_of(kind.tiles, kind.pinned, merged=kind.likeness.merges(distinct=False))
 
     def _laid(self, data: Data) -> list[Shape]:
         shapes = []
@@ -148,9 +141,6 @@ class TilesPainter(BoardPainter[Tiles]):
             lo, hi = (n if n >= UNBOUNDED else max(0, n - laid[tile.name]) for n in tile.copies)
             pictures += copies_of(self._faces(tile), Bounds(lo, hi))
         return pictures
-
-    def legend(self) -> list[Picture]:
-        return path_legend(self)
 
     def _faces(self, tile: Piece[Look]) -> Picture:
         """Its front; and beside that its back, if it has one."""

@@ -1,40 +1,32 @@
 """The styles, scripts and pictures that all pages share. It knows no kind.
 
-    page("Four cards", f'<div class="board">{board(painter)}</div>', data, assets("board.js"))
+    page("steps", "Four cards", data, ["board.js", "steps.js"], board=board(painter), ending="")
 
 `base.css` has the colours, light and dark, and the controls. `board.js` finds and marks the cells
 and edges of a picture.
 """
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from html import escape
 from importlib.resources import files
+from itertools import islice
 from string import Template
 from typing import Any
 
-from puzzlec.compiler.errors import printable
+from puzzlec.compiler.errors import UsageError, printable
+from puzzlec.compiler.kind import Lowering
 from puzzlec.drawing import svg
 from puzzlec.drawing.colours import QUIET
-from puzzlec.drawing.painter import Address, Painter
-from puzzlec.drawing.scene import Path, Picture, Text, extent
+from puzzlec.drawing.painter import Address, Move, Painter
+from puzzlec.drawing.scene import Path, Picture, Point, Text, extent, transformed
 
-#: A page of its own may fetch nothing.
-OFFLINE = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'"
+MOST_MOVES = 30_000
 _RULER = 0.045  # the height of a coordinate, as a share of the picture's longer side
 
 
-def asset(name: str) -> str:
-    return files(__package__).joinpath(name).read_text(encoding="utf-8")
-
-
-def assets(*names: str) -> str:
-    return "\n".join(map(asset, names))
-
-
-def filled(name: str, **parts: str) -> str:
-    """An asset, with HTML in place of each `$part`."""
-    return Template(asset(name)).substitute(parts)
+def _assets(*names: str) -> str:
+    return "\n".join(files(__package__).joinpath(name).read_text("utf-8") for name in names)
 
 
 def as_text(words: str) -> str:
@@ -43,18 +35,20 @@ def as_text(words: str) -> str:
 
 
 def page(
-    title: str, body: str, data: Any, script: str, style: str = "", policy: str = OFFLINE
+    name: str, title: str, data: Any, scripts: Iterable[str], topic: str = "", **parts: str
 ) -> str:
-    """One file. `body` is HTML, and the script finds `data` under that name."""
+    """One file, which may fetch nothing. The scripts find `data` under that name.
+
+    Its body is NAME.html, with HTML in place of each `$part`, and its style is NAME.css.
+    """
+    parts |= {"title": as_text(title), "controls": _assets("stepper.html")}
     compact = printable(json.dumps(data, ensure_ascii=False, separators=(",", ":")))
-    return filled(
-        "frame.html",
-        title=as_text(title),
-        policy=policy,
-        style=asset("base.css") + style,
-        body=body,
+    return Template(_assets("frame.html")).substitute(
+        title=as_text(f"{title}: {topic}" if topic else title),
+        style=_assets("base.css") + _assets("stage.css", f"{name}.css"),
+        body=Template(_assets(f"{name}.html")).substitute(parts),
         data=compact.replace("<", "\\u003c"),  # so that no name can end the script element
-        script=script,
+        script=_assets(*scripts),
     )
 
 
@@ -97,3 +91,26 @@ def _rulers(places: Mapping[Address, Path], size: float) -> Iterator[Text]:
             rows[at[0]], columns[at[1]] = (corner + span / 2).imag, (corner + span / 2).real
     yield from (Text(str(row), complex(-size, y), size, QUIET) for row, y in rows.items())
     yield from (Text(str(column), complex(x, -size), size, QUIET) for column, x in columns.items())
+
+
+def moves_of(painter: Painter[Any], lowering: Lowering) -> list[Move]:
+    moves = list(islice(painter.moves(lowering), MOST_MOVES + 1))
+    if len(moves) > MOST_MOVES:
+        raise UsageError(f"a page takes at most {MOST_MOVES:,} moves; try a smaller board")
+    return moves
+
+
+def as_data(painter: Painter[Any], moves: Iterable[Move]) -> dict[str, Any]:
+    """For `moves.js`. Moves that look alike share one drawing, each at an origin of its own."""
+    places, drawings, rows = painter.places(), dict[str, int](), []
+    for move in moves:
+        outline = move.ends or places[move.at[0]]
+        origin = sum(outline) / len(outline)
+        drawing = svg.fragment(transformed(shape, -origin) for shape in move.shapes())
+        number, points = drawings.setdefault(drawing, len(drawings)), _pairs([origin, *move.ends])
+        rows.append([*move[:4], int(move.is_blank), move.pose, number, points])
+    return {"moves": rows, "drawings": [*drawings], "overlay": svg.fragment(painter.overlay())}
+
+
+def _pairs(points: Sequence[Point]) -> list[tuple[float, float]]:
+    return [(round(point.real, 1), round(point.imag, 1)) for point in points]

@@ -6,7 +6,6 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -30,6 +29,7 @@ from puzzlec.sweeping import expanded
 
 if TYPE_CHECKING:
     from puzzlec.drawing.output import Album
+    from puzzlec.drawing.sheet import Sheet
 
 _GRACE = 1.0  # seconds
 
@@ -146,56 +146,52 @@ def painter(puzzle: Puzzle) -> Callable[[Data], str] | None:
     return coloured(spec_of(puzzle))
 
 
-def open_album(puzzle: Puzzle, path: str | None) -> "Album | None":
+def open_album(path: str | None) -> "Album | None":
     if path is None:
         return None
-    from puzzlec.drawing.output import Album
+    from puzzlec.drawing.output import Album, check_name
 
-    return Album(spec_of(puzzle), path)
+    check_name(path)
+    return Album()
 
 
-def close_album(album: "Album", puzzle: Puzzle, job: Job, *, bare: bool, form: str) -> bool:
+def close_album(album: "Album", asked: Asked, puzzle: Puzzle, job: Job) -> bool:
     """Write the file, in the time that is left or a moment more. False if that is too little."""
+    is_bare = asked.limit is None and not asked.all
+    remarks = [] if is_bare else _remarks(len(album.kept) + album.left_out, puzzle, job)
+    left = job.request.timeout and max(job.request.timeout - job.wall, _GRACE)
+    return _write(album, asked, lambda: album.sheet(*remarks), left)
+
+
+def close_series(album: "Album", asked: Asked, *, is_whole: bool) -> None:
+    from puzzlec.drawing.output import deck
+
+    def drawn() -> "Sheet":
+        sheet = deck(album.kept)
+        if is_whole and not album.left_out:
+            return sheet
+        return replace(sheet, remarks=[*sheet.remarks, "Not all that were asked for are here."])
+
+    _write(album, asked, drawn, None)
+
+
+def _write(album: "Album", asked: Asked, drawn: "Callable[[], Sheet]", left: float | None) -> bool:
     from puzzlec.drawing.output import encoded
 
-    news = f"{album.path} was not written"
+    path, news = asked.draw, f"{asked.draw} was not written"
     if album.kept:
-        remarks = [] if bare else _remarks(len(album.kept) + album.left_out, puzzle, job)
-        left = job.request.timeout and max(job.request.timeout - job.wall, _GRACE)
         try:
             with _noting_warnings():
-                content, _ = flags.in_time(lambda: encoded(album.sheet(*remarks), album.path), left)
+                content, _ = flags.in_time(lambda: encoded(drawn(), path), left)
         except Unfinished:
             note(f"timeout: the drawing ran out of time, so {news}")
             return False
-        files.write_bytes(album.path, content)
+        files.write_bytes(path, content)
         first = "the first " if album.left_out else ""
-        news = f"drew {first}{plural(len(album.kept), 'solution')} in {album.path}"
-    if form == "text":
+        news = f"drew {first}{plural(len(album.kept), 'solution')} in {path}"
+    if asked.format == "text":
         note(news)
     return True
-
-
-def close_albums(albums: "list[Album]", path: str, *, is_whole: bool, form: str) -> None:
-    """The solutions of several specs, as many as there is room for."""
-    from puzzlec.drawing.output import deck, encoded
-    from puzzlec.drawing.painter import MOST_CELLS
-
-    every = [(album, data) for album in albums for data in album.kept]
-    totals = accumulate(album.painter.cells for album, _ in every)
-    shown = [(a.spec, data) for (a, data), n in zip(every, totals, strict=True) if n <= MOST_CELLS]
-    news = f"{path} was not written"
-    if shown:
-        sheet = deck(shown)
-        if not is_whole or len(shown) < len(every) or any(album.left_out for album in albums):
-            sheet = replace(
-                sheet, remarks=[*sheet.remarks, "Not all that were asked for are here."]
-            )
-        with _noting_warnings():
-            files.write_bytes(path, encoded(sheet, path))
-        news = f"drew {plural(len(shown), 'solution')} in {path}"
-    if form == "text":
-        note(news)
 
 
 def _remarks(number: int, puzzle: Puzzle, job: Job) -> list[str]:

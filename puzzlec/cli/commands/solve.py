@@ -25,7 +25,7 @@ from puzzlec.compiler.errors import (
 from puzzlec.compiler.kind import Data
 from puzzlec.job import NOT_UNIFORM, Job
 from puzzlec.job.request import Unfinished
-from puzzlec.puzzle import Puzzle, Solution
+from puzzlec.puzzle import Puzzle, Solution, spec_of
 
 if TYPE_CHECKING:
     from puzzlec.drawing.output import Album
@@ -49,17 +49,17 @@ def solve(asked: Asked) -> int:
       puzzlec solve queens-8 --all --distinct --draw queens.svg
       puzzlec solve queens-8 --all --out queens.txt --checkpoint listing.db
     """
-    just_one = asked.limit is None and not asked.all
-    listing = _Listing(asked, limit=1 if just_one else asked.limit, albums=[])
-    _refuse_clashes(asked, listing.limit)
-    request = replies.request_of(asked)
+    limit = 1 if asked.limit is None and not asked.all else asked.limit
+    _refuse_clashes(asked, limit)
+    album, request = draw.open_album(asked.draw), replies.request_of(asked)
+    listing = _Listing(asked, limit, album)
     if members := series_of(asked):
         with _output(asked) as file:
             series = Series(members, asked.format, file, blocks=True)
             status = series.ask(listing.answer, request)
             series.finish(complete=series.is_finished)
-        if asked.draw:
-            draw.close_albums(listing.albums, asked.draw, is_whole=not status, form=asked.format)
+        if album:
+            draw.close_series(album, asked, is_whole=not status)
         return status
     try:
         puzzle, job = replies.open_job(asked, asked.specs[0], request)
@@ -69,13 +69,12 @@ def solve(asked: Asked) -> int:
         tell = say if asked.format == "json" and asked.out is None else note
         tell(as_json({"solutions": [], **replies.unanswered(request, "timeout")}))
         return EXHAUSTED
-    album = draw.open_album(puzzle, asked.draw)
     with _output(asked) as file:
         reply = Reply(asked.format, file)
-        listing.write(puzzle, job, reply, album)
+        listing.write(puzzle, job, reply)
         reply.finish(complete=not EXIT[job.status])
     status = listing.sum_up(puzzle, job, reply)
-    if album and not draw.close_album(album, puzzle, job, bare=just_one, form=asked.format):
+    if album and not draw.close_album(album, asked, puzzle, job):
         return EXHAUSTED
     return status
 
@@ -92,9 +91,6 @@ def _refuse_clashes(asked: Asked, limit: int | None) -> None:
     if asked.cluster is not None and limit:
         raise UsageError("--cluster is for a whole listing: use --all, and no --limit")
     if asked.draw:
-        from puzzlec.drawing.output import check_name
-
-        check_name(asked.draw)
         files.refuse_overwriting("--draw", asked.draw, asked.checkpoint)
     if asked.out and asked.out.suffix.casefold() in (".svg", ".png", ".html", ".pdf"):
         note(f"note: --out writes text; for a picture, use --draw {asked.out}")
@@ -109,19 +105,19 @@ def _output(asked: Asked) -> AbstractContextManager[files.PartialFile | None]:
 class _Listing(NamedTuple):
     asked: Asked
     limit: int | None
-    albums: "list[Album]"  # one for each spec of a series that is drawn
+    album: "Album | None"
 
     def answer(self, puzzle: Puzzle, job: Job, reply: Reply) -> int:
-        if album := draw.open_album(puzzle, self.asked.draw):
-            self.albums.append(album)
-        self.write(puzzle, job, reply, album)
+        self.write(puzzle, job, reply)
         if reply.form == "text" and not job.found:
             reply.row("no solution" if job.status == "complete" else job.status)
         return self.sum_up(puzzle, job, reply)
 
-    def write(self, puzzle: Puzzle, job: Job, reply: Reply, album: "Album | None" = None) -> None:
+    def write(self, puzzle: Puzzle, job: Job, reply: Reply) -> None:
         """The solutions; or the best that was found, if the run ended before it had any."""
-        form, printed = reply.form, 0
+        form, album, printed = reply.form, self.album, 0
+        if album:
+            album.begin(spec_of(puzzle))
         is_object = form == "json" or (form == "jsonl" and not reply.is_alone)
 
         def put(texts: list[str]) -> None:

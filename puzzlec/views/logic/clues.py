@@ -47,9 +47,8 @@ def inside(look: ClueLook, clues: Sequence[Clue], centre: Point, fill: Colour) -
         yield from hull(centre, _joins(look, clues[0]), INK)
     elif look == "circle":
         yield from ring(centre, 0.44 * UNIT)
-        yield from _in_middle(
-            _bare(clue for clue in clues if clue.numbers != (None,)), centre, 0.9, INK
-        )
+        known = (clue for clue in clues if clue.numbers != (None,))
+        yield from _in_middle(_bare(known), centre, 0.9, INK)
     elif look == "white cell":
         yield Lines([closed(box(centre - UNIT * (0.46 + 0.46j), UNIT * (0.92 + 0.92j)))], INK, 2.2)
         yield from _in_middle(_bare(clues), centre, 1, ink_on(fill))
@@ -67,10 +66,8 @@ def _bare(clues: Iterable[Clue]) -> list[Clue]:
 
 def at_point(look: ClueLook, clues: Sequence[Clue], centre: Point) -> Iterator[Shape]:
     """On a side or a corner, where there is room for a small disc."""
-    fill, words = (
-        INK if look == "black disc" else PAPER,
-        [*map(label, _bare(clues) if look in DISCS else clues)],
-    )
+    fill = INK if look == "black disc" else PAPER
+    words = [*map(label, _bare(clues) if look in DISCS else clues)]
     yield from ring(centre, (0.27 if words else 0.2) * UNIT, fill)
     if words:
         yield Text(",".join(words), centre, 14, ink_on(fill), "bold").within(0.42 * UNIT)
@@ -85,11 +82,8 @@ def on_path(look: PathLook, words: str, path: Sequence[Cell], frame: Frame) -> I
         yield Text("".join(words.split()), middle, 12, INK, "bold").within(0.5 * UNIT)
     elif look == "pointer":
         inwards = frame.centre((0, 0)) - points[0]  # a path of one cell lies in a corner
-        stride = (
-            points[1] - points[0]
-            if path[1:]
-            else UNIT * complex(copysign(1, inwards.real), copysign(1, inwards.imag))
-        )
+        diagonal = UNIT * complex(copysign(1, inwards.real), copysign(1, inwards.imag))
+        stride = points[1] - points[0] if path[1:] else diagonal
         heading, tip = stride / abs(stride), points[0] - 0.54 * stride
         yield Lines([[tip - 9 * heading, tip], arrowhead(tip, heading, 4)], INK, 1.4)
         yield Text(words, tip - 19 * heading, 14, INK, "bold").within(0.5 * UNIT)
@@ -155,9 +149,8 @@ def _one(clue: Clue, centre: Point, scale: float, ink: Colour) -> Iterator[Shape
     head = arrowhead(middle + reach, heading, 0.13 * unit)
     yield Lines([[middle - reach, middle + reach], head], ink, 1.6)
     if words:
-        yield Text(words, centre - 0.11 * aside, 0.9 * SIZE * scale, ink, "bold").within(
-            0.56 * unit
-        )
+        text = Text(words, centre - 0.11 * aside, 0.9 * SIZE * scale, ink, "bold")
+        yield text.within(0.56 * unit)
 
 
 def outside(clue: Clue, frame: Frame, colours: Mapping[str, Colour]) -> Iterator[Shape]:
@@ -171,9 +164,8 @@ def outside(clue: Clue, frame: Frame, colours: Mapping[str, Colour]) -> Iterator
         if texts and clue.values:
             fill = colours.get(str(clue.values[-1 - place]), WALL)
             yield Area([box(at - 11 - 11j, 22 + 22j)], fill)
-        yield Text(words, at, 19, ink_on(fill), "bold").within(
-            0.9 * UNIT if inwards.imag else stride - 3
-        )
+        room = 0.9 * UNIT if inwards.imag else stride - 3
+        yield Text(words, at, 19, ink_on(fill), "bold").within(room)
 
 
 def outline(clue: Clue, frame: Frame) -> Path:

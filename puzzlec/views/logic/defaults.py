@@ -2,18 +2,10 @@
 
 from typing import get_args
 
+from puzzlec.compiler.kinds.logic import sentences as s
 from puzzlec.compiler.kinds.logic.keys import ClueLook, GridLook, LookKeys, PathLook, ValueLook
 from puzzlec.compiler.kinds.logic.puzzle import DIAGONALS, OUTSIDE, TRIANGLES, Clue, LogicPuzzle
-from puzzlec.compiler.kinds.logic.sentences import (
-    Anchors,
-    Arithmetic,
-    Each,
-    HasClue,
-    Order,
-    Paths,
-    Value,
-    target_has,
-)
+from puzzlec.compiler.kinds.logic.sentences import Value
 from puzzlec.drawing.colours import named
 
 _BY_NAME: dict[str, ValueLook] = {look: look for look in get_args(ValueLook)}
@@ -62,18 +54,18 @@ def _clue(clue: Clue, puzzle: LogicPuzzle, *, has_marks: bool) -> ClueLook:
         return "white disc" if clue.name == "white" else "black disc"
     if puzzle.values and clue.place not in puzzle.domains and has_marks:
         return "grey cell"
-    if puzzle.lines == "centres" and Anchors(HasClue(clue.name), ("region",)) in puzzle.scopes:
+    if puzzle.lines == "centres" and s.Anchors(s.HasClue(clue.name), ("region",)) in puzzle.scopes:
         return "corner"
     return "plain"
 
 
 def _path(name: str, puzzle: LogicPuzzle) -> PathLook:
-    rules = (rule.sentence for rule in puzzle.rules if isinstance(rule.sentence, Each))
-    measures = [rule.measure for rule in rules if Paths(name) in rule.scopes]
+    rules = (rule.sentence for rule in puzzle.rules if isinstance(rule.sentence, s.Each))
+    measures = [rule.measure for rule in rules if s.Paths(name) in rule.scopes]
     are_pairs = all(map(is_domino, puzzle.paths[name]))
-    if any(isinstance(measure, Order) for measure in measures):
-        return "sign" if are_pairs and Order(strict=True) in measures else "thermometer"
-    if any(isinstance(m, Arithmetic) and target_has(m.target, "first") for m in measures):
+    if any(isinstance(measure, s.Order) for measure in measures):
+        return "sign" if are_pairs and s.Order(strict=True) in measures else "thermometer"
+    if any(isinstance(m, s.Arithmetic) and s.target_has(m.target, "first") for m in measures):
         return "arrow"
     if are_pairs and name in ("white", "black"):
         return "white dot" if name == "white" else "black dot"

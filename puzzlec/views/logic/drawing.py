@@ -74,9 +74,8 @@ class Drawing:
         crossed = {end for line in lines for end in line[:2] if self.puzzle.lines == "centres"}
         for cell, fill in fills.items():
             shapes += self.clues(cell, fill, is_crossed=cell in crossed)
-        shapes += [
-            x for clue in self.outside for x in clues.outside(clue, self.frame, self.colours)
-        ]
+        for clue in self.outside:
+            shapes += clues.outside(clue, self.frame, self.colours)
         return Picture([*shapes, *self.between()], self.size)
 
     def legend(self) -> list[Picture]:
@@ -144,20 +143,16 @@ class Drawing:
         return [place(one), place(other)]
 
     def line(self, line: Line) -> Lines:
-        start, end = self.ends(*line[:2])
-        if line[2] == 1:
+        (start, end), width = self.ends(*line[:2]), line[2]
+        if width == 1:
             return Lines([[start, end]], ACCENT, 4 if self.puzzle.width == 1 else 2.6)
-        aside = 0.1j * (end - start)
-        shifts = [
-            aside * step * (1 if line[2] == 2 else 0.7) for step in range(line[2] - 1, -line[2], -2)
-        ]
+        aside = (0.1j if width == 2 else 0.07j) * (end - start)
+        shifts = [aside * step for step in range(width - 1, -width, -2)]
         return Lines([[start + shift, end + shift] for shift in shifts], ACCENT, 2.6)
 
     def pearls(self, cell: Cell) -> Iterator[Shape]:
         for look in self._clues_at(cell):
-            if look in clues.DISCS and any(
-                clue.point for clue in self.puzzle.clues
-            ):  # one size for all
+            if look in clues.DISCS and any(clue.point for clue in self.puzzle.clues):  # one size
                 yield from clues.at_point(look, self.puzzle.clues_at[cell], self.frame.centre(cell))
             elif look in clues.DISCS:
                 yield from clues.disc(look, self.frame.centre(cell))
@@ -177,9 +172,8 @@ class Drawing:
         for name, paths in self.puzzle.paths.items():
             for place, path in enumerate(paths):
                 clue = self.puzzle.path_clues.get((name, place))
-                yield from clues.on_path(
-                    self.look.paths[name], clue.text if clue else "", path, self.frame
-                )
+                words = clue.text if clue else ""
+                yield from clues.on_path(self.look.paths[name], words, path, self.frame)
         at_points = defaultdict(list)
         for clue in self.puzzle.clues:
             at_points[clue.point].append(clue)
@@ -230,9 +224,8 @@ class Drawing:
         for cell, part in parts.items():
             members[part].append(cell)
         if members:
-            yield Lines(
-                [s for cells in members.values() for s in self.frame.outline(cells)], INK, 3
-            )
+            borders = [side for cells in members.values() for side in self.frame.outline(cells)]
+            yield Lines(borders, INK, 3)
         if self.look.parts == "sizes":
             for cell, part in parts.items():
                 if cell not in self.puzzle.clues_at and cell not in self.puzzle.domains:

@@ -7,24 +7,12 @@ from functools import cached_property, partial
 from puzzlec.compiler.errors import listed
 from puzzlec.compiler.geometry.board import width
 from puzzlec.compiler.kind import Data, Lowering
+from puzzlec.compiler.kinds.logic import sentences as s
 from puzzlec.compiler.kinds.logic.kind import Logic
 from puzzlec.compiler.kinds.logic.lowering import Decision, LogicLowering
-from puzzlec.compiler.kinds.logic.sentences import (
-    Anchors,
-    Cell,
-    Count,
-    Each,
-    HasClue,
-    Paths,
-    Rule,
-    Scope,
-    Span,
-    Steps,
-    Value,
-)
+from puzzlec.compiler.kinds.logic.sentences import Cell, Value
 from puzzlec.drawing.colours import ACCENT, INK, PAPER, QUIET, RULE, WALL, WARM, Colour, mixed
-from puzzlec.drawing.moves import Move
-from puzzlec.drawing.painter import Address, Highlight, Painter, capital, region_colours
+from puzzlec.drawing.painter import Address, Highlight, Move, Painter, capital, region_colours
 from puzzlec.drawing.scene import Area, Lines, Path, Picture, Shape, cross
 from puzzlec.views.logic import clues
 from puzzlec.views.logic.drawing import Drawing
@@ -80,9 +68,8 @@ class LogicPainter(Painter[Logic]):
                 side = drawing.frame.side(at[0], (at[1][0] - at[0][0], at[1][1] - at[0][1]))
                 yield Move(sort, at, int(value), option, shapes, bool(value), side)
             elif at[0] not in self.puzzle.givens:
-                yield Move(
-                    sort, at, value, option, shapes, drawing.look.values[str(value)] == "blank"
-                )
+                is_blank = drawing.look.values[str(value)] == "blank"
+                yield Move(sort, at, value, option, shapes, is_blank)
 
     def overlay(self) -> list[Shape]:
         return list(self.drawing.between())
@@ -101,20 +88,20 @@ class LogicPainter(Painter[Logic]):
     def legend(self) -> list[Picture]:
         return self.drawing.legend()
 
-    def _applies(self, rule: Rule) -> bool:
+    def _applies(self, rule: s.Rule) -> bool:
         """A plain sudoku's sheet need not speak of thermometers, nor any sheet of "any number"."""
         match rule.sentence:
-            case Each(measure=Count(target="any" | Span(0, None))):
+            case s.Each(measure=s.Count(target="any" | s.Span(0, None))):
                 return False
-            case Each(scopes=scopes):
+            case s.Each(scopes=scopes):
                 return any(map(self._occurs, scopes))
         return True
 
-    def _occurs(self, scope: Scope) -> bool:
+    def _occurs(self, scope: s.Scope) -> bool:
         match scope:
-            case Paths(name) | Steps(name):
+            case s.Paths(name) | s.Steps(name):
                 return bool(self.puzzle.paths[name])
-            case Anchors(HasClue()):
+            case s.Anchors(s.HasClue()):
                 return bool(self.puzzle.clues_of(scope))
         return True
 
@@ -172,9 +159,8 @@ def _tasks(drawing: Drawing) -> Iterator[str]:
     elif shown:
         yield f"mark the {listed(shown)} cells"
     if puzzle.lines:
-        yield "draw lines " + (
-            "from cell to cell" if puzzle.lines == "centres" else "along the sides of cells"
-        )
+        way = "from cell to cell" if puzzle.lines == "centres" else "along the sides of cells"
+        yield f"draw lines {way}"
     if puzzle.parts:
         yield "divide the board into parts"
 

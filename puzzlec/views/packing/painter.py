@@ -1,22 +1,18 @@
-"""Outlined polyforms, and their words. A solid is shown layer by layer, and in perspective."""
+"""Outlined polyforms. A solid is shown layer by layer, and in perspective."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property, partial
 
 import numpy as np
 from msgspec import structs
 
-from puzzlec.compiler.errors import plural
 from puzzlec.compiler.geometry.grids import CUBIC, SPHERES, TRIANGLE
 from puzzlec.compiler.kind import Data, Lowering
 from puzzlec.compiler.kinds.packing import Packing
 from puzzlec.compiler.kinds.packing.judge import ways_to_lie
 from puzzlec.compiler.kinds.packing.looks import NO_COLOUR, Look
-from puzzlec.compiler.kinds.packing.lowering import GAPS
 from puzzlec.compiler.kinds.packing.text import colours_in
-from puzzlec.compiler.model import Family
-from puzzlec.compiler.pieces import Piece, Stock, stocks_of
+from puzzlec.compiler.pieces import Piece, stocks_of
 from puzzlec.drawing.colours import (
     INK,
     PALETTE,
@@ -31,20 +27,16 @@ from puzzlec.drawing.colours import (
     named,
 )
 from puzzlec.drawing.mesh import Mesh
-from puzzlec.drawing.moves import InHand, Move
-from puzzlec.drawing.painter import BoardPainter, Highlight, captioned, copies_of
+from puzzlec.drawing.painter import Highlight, InHand, Move, captioned, copies_of
 from puzzlec.drawing.scene import Area, Disc, Lines, Picture, Shape, Text, column, outlined, row
 from puzzlec.drawing.solids import Voxel, camera_for
-from puzzlec.solvers.backtrack.plain import State
-from puzzlec.teaching.counting import Argument, by_area, by_colours
-from puzzlec.teaching.words import Claim, Clash, Demands, LayingWords
-from puzzlec.views.hosting import HostView, drawn_paths, path_legend
+from puzzlec.views.hosting import HostPainter
 
 _BARE = "#e4d9c3"  # a cell with no colour, on a piece of a puzzle that has some
 _MOST_EXPLODED = 64  # pieces; more are shown assembled only
 
 
-class PackingPainter(BoardPainter[Packing]):
+class PackingPainter(HostPainter[Packing]):
     unit = 40
     aim = "Fill the board with the pieces"
     unsaid = (
@@ -54,6 +46,9 @@ class PackingPainter(BoardPainter[Packing]):
 
     def __init__(self, kind: Packing) -> None:
         super().__init__(kind, kind.board)
+        self._stocks = stocks_of(
+            kind.pieces, kind.pinned, merged=kind.likeness.merges(distinct=False)
+        )
         self.grid, self.is_solid = kind.board.grid, kind.board.grid.dimensions == 3
         self.colours = colours_of(piece.name for piece in kind.pieces)
         self.camera = camera_for(self.grid, 0.8 * self.unit)
@@ -74,7 +69,7 @@ class PackingPainter(BoardPainter[Packing]):
         if self.grid is SPHERES:
             shapes = self._balls(mesh, mesh.cells, fills, RULE)
         else:
-            shapes = [*self.floor(fills), self.rim(), *drawn_paths(self)]
+            shapes = [*self.floor(fills), self.rim(), *self.paths()]
         shapes += [
             *self.labels(),
             *mesh.captions(),
@@ -121,14 +116,11 @@ class PackingPainter(BoardPainter[Packing]):
         board, sides = self._board, self.grid.sides
         stock_of = {piece.name: stock.name for stock in self._stocks for piece in stock.pieces}
         taken = {at for laid in self.fixed.values() for at in laid["covers"]}
-        options = {
-            (
-                stock_of[laid["piece"]],
-                frozenset(zip(map(tuple, laid["covers"]), colours_in(laid), strict=True)),
-            ): option
-            for option in range(lowering.model.n_options)
-            for laid in lowering.decode([option])
-        }
+        options = {}
+        for option in range(lowering.model.n_options):
+            for laid in lowering.decode([option]):
+                coloured = zip(map(tuple, laid["covers"]), colours_in(laid), strict=True)
+                options[stock_of[laid["piece"]], frozenset(coloured)] = option
         for stock in self._stocks:
             for look, pose in self._poses(stock.pieces[0]).items():
                 points = np.array(look.shape)
@@ -136,11 +128,11 @@ class PackingPainter(BoardPainter[Packing]):
                 points_alike = (sides(board.centres) == sides(points[:1])).all(axis=1)  # triangles
                 for cells in places[points_alike & (places >= 0).all(axis=1)]:
                     at = tuple(map(tuple, board.cells[cells].tolist()))
-                    option = options.get((stock.name, frozenset(zip(at, look.shown, strict=True))))
-                    if option is not None and taken.isdisjoint(at):
+                    way = stock.name, frozenset(zip(at, look.shown, strict=True))
+                    if way in options and taken.isdisjoint(at):
                         laid = {"piece": stock.name, "covers": at, "colours": look.shown}
                         shapes = partial(self._laid, laid, stock.name, self.colours[stock.name])
-                        yield Move("piece", at, stock.name, option, shapes, pose=pose)
+                        yield Move("piece", at, stock.name, options[way], shapes, pose=pose)
 
     def _poses(self, piece: Piece[Look]) -> dict[Look, tuple[int, int]]:
         """Its looks are listed turn by turn, those of its front first."""
@@ -154,11 +146,6 @@ class PackingPainter(BoardPainter[Packing]):
             for stock in self._stocks
             if stock.name not in self.fixed
         }
-
-    @cached_property
-    def _stocks(self) -> list[Stock[Look]]:
-        kind = self.kind
-        return stocks_of(kind.pieces, kind.pinned, merged=kind.likeness.merges(distinct=False))
 
     def _fills(self, data: Data) -> list[Colour]:
         """In a solid, only colour shows at a glance which parts of two layers are one piece."""
@@ -258,9 +245,6 @@ class PackingPainter(BoardPainter[Packing]):
             for copy in copies_of(self._piece(piece), piece.copies)
         ]
 
-    def legend(self) -> list[Picture]:
-        return path_legend(self)
-
     def _piece(self, piece: Piece[Look]) -> Picture:
         name, front = piece.name, piece.looks[0]
         if self.grid is CUBIC:
@@ -328,81 +312,3 @@ def _hidden(look: Look) -> int:
     cubes = set(look.shape)
     fronts = ((0, 0), (-1, 0), (0, 1), (-1, 1))
     return sum((z - 1, y + down, x + right) in cubes for z, y, x in cubes for down, right in fronts)
-
-
-class PackingWords(LayingWords[Packing]):
-    def _name(self, option: int) -> str:
-        laid = self.decode([option])
-        return str(laid[0]["piece"]) if laid else "gap"
-
-    def choice(self, item: int, option: int) -> str:
-        return self.option(option) if self.decode([option]) else self.skipped
-
-    def tag(self, item: int, option: int) -> str:
-        return self._name(option)
-
-    def reason(self, option: int, clash: Clash) -> str:
-        if self.family(clash.over).name == "cell":
-            other = clash.others[0]
-            name = self._name(other) if self.decode([other]) else "the gap"
-            return f"overlaps {name} in {self.item(clash.over)}"
-        if self.item(clash.over) == GAPS:
-            return f"at most {plural(int(self.model.hi[clash.over]), 'cell')} may stay empty"
-        return super().reason(option, clash)
-
-    def dead_end(self, state: State, item: int) -> str:
-        return "nothing fits, in shape and colour" if self.kind.shown else "nothing fits"
-
-    def demand(self, item: int) -> str:
-        if self.item(item) == GAPS:
-            return plural(int(self.model.lo[item]), "gap")
-        return super().demand(item)
-
-    def duty(self, family: Family) -> str:
-        if family.name == "cell" and self.kind.counts_gaps:
-            return "must be covered or count as a gap"
-        return super().duty(family)
-
-    def is_visible(self, option: int) -> bool:
-        return bool(self.decode([option]))
-
-    def claim(self, option: int) -> Claim:
-        name, cells = self._name(option), tuple(map(tuple, self.laid(option)["covers"]))
-        return Claim(f"piece {name}", "lie on", self.option(option)[len(f"{name} on ") :], cells)
-
-    def refutation(self) -> Argument | None:
-        kind, board = self.kind, self.kind.board
-        if kind.room.lo > kind.room.hi:
-            can = plural(int(kind.optional.sum()), "cell")
-            asked = f"The puzzle asks for {kind.gaps.of('gap')}, but only {can} may stay empty."
-            return Argument("area", [asked])
-        if argument := by_area(kind.room, kind.plain_pieces):
-            return argument
-        if argument := self._misfit():
-            return argument
-        # Three balls touch each other, and an odd ring has two like colours side by side.
-        if board.grid is SPHERES or any(board.picture.shape[axis] % 2 for axis in board.wrapped):
-            return self.weighing(board)
-        return by_colours(board, kind.optional, kind.plain_pieces) or self.weighing(board)
-
-    def _misfit(self) -> Argument | None:
-        """A coloured piece that is needed, but has no place."""
-        model = self.model
-        stuck = {model.item_names[i] for i in self.pieces if model.lo[i] and not model.supply[i]}
-        for piece in self.kind.pieces:
-            if f"piece {piece.name}" in stuck and any(look.colours for look in piece.looks):
-                line = f"Piece {piece.name} fits nowhere on the board, in shape and colour."
-                return Argument("colours", [line])
-        return None
-
-    def demands(self) -> Demands:
-        """A given makes an optional cell a required one. That must go when the given does."""
-        lo = self.model.lo.copy()
-        if not self.kind.counts_gaps:
-            lo[np.array(self.model.family("cell"))[self.kind.spare]] = 0
-        return self.demands_of(replace(self.model, lo=lo))
-
-
-class PackingView(HostView):
-    painter = PackingPainter
-    words = PackingWords
