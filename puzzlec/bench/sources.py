@@ -62,9 +62,24 @@ class Subject(NamedTuple):
     """A spec or a generator, and the sweep over it."""
 
     name: str
-    make: Callable[[dict[str, str]], Puzzle]
-    sweep: Sweep
+    origin: Puzzle | Callable[[dict[str, str]], Puzzle]
+    sweep: Sweep = {}
     parameters: dict[str, str] = {}  # subjects of one name may be the points of one sweep
+    overrides: tuple[str, ...] = ()
+    entry: Node | None = None  # in a study file
+
+    def puzzle_at(self, point: dict[str, str]) -> Puzzle:
+        """A fault in a swept value points at the study's entry, which is where to cure it."""
+        try:
+            if not isinstance(self.origin, Puzzle):
+                return _overridden(self.origin(point), self.overrides)
+            swept = (f"{key}={value}" for key, value in point.items())
+            return _overridden(self.origin, (*self.overrides, *swept))
+        except PuzzlecError as error:
+            if self.entry is None:
+                raise
+            message = error.message if isinstance(error, SpecError) else str(error)
+            raise SpecError(message, position_of(self.entry, "set")) from None
 
 
 def shipped_studies() -> dict[str, Path]:
@@ -96,7 +111,7 @@ def subjects_in_study(keys: StudyKeys, folder: Path, limits: Limits) -> Iterator
         sweep = {key.text: values_of(values) for key, values in node.pairs()} if node else {}
         if entry.generate is not None and entry.spec is None:
             family = keyword(entry.generate, list(FAMILIES), "a generator")
-            found = [Subject(family, partial(_generated, family, limits), {})]
+            found = [Subject(family, partial(_generated, family, limits))]
         elif entry.spec is not None and entry.generate is None:
             if not (folder / entry.spec).exists() and entry.spec not in gallery.paths():
                 problem = f"there is no file or gallery puzzle named {quoted(entry.spec)}"
@@ -106,16 +121,16 @@ def subjects_in_study(keys: StudyKeys, folder: Path, limits: Limits) -> Iterator
             raise fault(written, 'an entry has either "spec" or "generate"; write one of them')
         if entry.name and len(found) > 1:
             raise fault(entry.name, "one name cannot stand for a folder of specs; remove it")
-        for subject in found:
-            make = partial(_overridden, subject.make, tuple(map(str, entry.overrides)))
-            make = partial(_blaming, node_of(written), make)
-            parameters = {str(key): str(value) for key, value in entry.parameters.items()}
-            yield Subject(str(entry.name or subject.name), make, sweep, parameters)
+        parameters = {str(key): str(value) for key, value in entry.parameters.items()}
+        overrides = tuple(map(str, entry.overrides))
+        for name, origin, *_ in found:
+            name = str(entry.name or name)
+            yield Subject(name, origin, sweep, parameters, overrides, node_of(written))
 
 
 def subjects_of(spec: SpecLike, limits: Limits, folder: Path = Path()) -> Iterator[Subject]:
     if isinstance(spec, Puzzle):
-        yield Subject(spec.title or spec.name, partial(_with_settings, spec), {})
+        yield Subject(spec.title or spec.name, spec)
         return
     path = folder / spec
     if not spec or not path.is_dir():
@@ -123,20 +138,12 @@ def subjects_of(spec: SpecLike, limits: Limits, folder: Path = Path()) -> Iterat
     else:
         inside = {p.relative_to(path).with_suffix("").as_posix(): p for p in specs_in(path)}
     for name, each in inside.items():
-        yield Subject(name, partial(_with_settings, load(each, limits=limits)), {})
+        yield Subject(name, load(each, limits=limits))
 
 
-def _with_settings(puzzle: Puzzle, point: dict[str, str]) -> Puzzle:
+def _overridden(puzzle: Puzzle, settings: tuple[str, ...]) -> Puzzle:
     spec = spec_of(puzzle)
-    settings = (*spec.settings, *(f"{key}={value}" for key, value in point.items()))
-    return Puzzle(spec.source, settings, spec.limits) if point else puzzle
-
-
-def _overridden(
-    make: Callable[[dict[str, str]], Puzzle], overrides: tuple[str, ...], point: dict[str, str]
-) -> Puzzle:
-    spec = spec_of(puzzle := make(point))
-    return Puzzle(spec.source, (*overrides, *spec.settings), spec.limits) if overrides else puzzle
+    return Puzzle(spec.source, (*spec.settings, *settings), spec.limits) if settings else puzzle
 
 
 def _generated(family: str, limits: Limits, point: dict[str, str]) -> Puzzle:
@@ -149,17 +156,6 @@ def _generated(family: str, limits: Limits, point: dict[str, str]) -> Puzzle:
     if reserved := given.keys() & {"family", "unique", "timeout"}:
         raise UsageError(f"a study cannot set {quoted(min(reserved))}; generate the specs first")
     return loads(generate(family, **given), limits=limits)
-
-
-def _blaming(
-    entry: Node | None, make: Callable[[dict[str, str]], Puzzle], point: dict[str, str]
-) -> Puzzle:
-    """A fault in a swept value points at the study's entry, which is where to cure it."""
-    try:
-        return make(point)
-    except PuzzlecError as error:
-        message = error.message if isinstance(error, SpecError) else str(error)
-        raise SpecError(message, position_of(entry, "set")) from None
 
 
 def instances(
@@ -181,7 +177,7 @@ def instances(
             spec = f"{subject.name} ({copy})"
         places[spec].update(frozenset(point.items()) for point in labels)
         for settings, point in zip(swept, labels, strict=True):
-            puzzle = subject.make(settings)
+            puzzle = subject.puzzle_at(settings)
             instance = Instance(
                 name=" ".join([spec, *(f"{key}={value}" for key, value in point.items())]),
                 spec=spec,

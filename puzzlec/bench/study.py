@@ -79,18 +79,17 @@ def plan(specs: Sequence[SpecLike], settings: Iterable[str], limits: Limits, **a
     repeat = whole(chosen["repeat"], "the number of repeats")
     _check_size(subjects, len(backends), repeat)
     found = list(sources.instances(subjects, conditions))
+    instances, puzzles = [each for each, _ in found], {each.name: puzzle for each, puzzle in found}
     design = Design(
         title=str(chosen["title"]),
         conditions=conditions,
         backends=list(backends),
         repeat=repeat,
-        instances=[instance for instance, _ in found],
-        versions=_versions(backends.values(), (puzzle for _, puzzle in found)),
-        axes=curves.axes_for(
-            [instance for instance, _ in found], Axes(), chosen.get("x"), chosen.get("y")
-        ),
+        instances=instances,
+        versions=_versions(backends.values(), puzzles.values()),
+        axes=curves.axes_for(instances, Axes(), chosen.get("x"), chosen.get("y")),
     )
-    return Study(design, {instance.name: puzzle for instance, puzzle in found}, backends)
+    return Study(design, puzzles, backends)
 
 
 def _read(specs: Sequence[SpecLike], limits: Limits) -> tuple[list[Subject], dict[str, Any]]:

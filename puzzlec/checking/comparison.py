@@ -16,7 +16,7 @@ from puzzlec.checking.report import Difference, Report, Side
 from puzzlec.compiler.errors import SpecError, UsageError
 from puzzlec.compiler.kind import Data
 from puzzlec.job import Job
-from puzzlec.job.request import Unfinished
+from puzzlec.job.request import Request, Unfinished
 from puzzlec.puzzle import Puzzle, Solution
 from puzzlec.solvers.backend import Backend, backend_from
 
@@ -27,6 +27,9 @@ _ENGINE = re.compile(r"engine: (\w+)")
 class Contender(NamedTuple):
     backend: Backend
     passes: bool = True
+
+    def request(self, shared: Request, seconds: float) -> Request:
+        return replace(shared, backend=self.backend, passes=self.passes, timeout=seconds)
 
     @property
     def name(self) -> str:

@@ -6,7 +6,7 @@ cannot list, the counters, come last, and only their totals are compared.
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from importlib.util import find_spec
 from itertools import permutations
@@ -55,9 +55,8 @@ def check(
     The second backend runs without the compiler's passes. `timeout` is for each run.
     """
     if evidence is not None and evidence not in (known := get_args(Evidence)):
-        raise UsageError(
-            f"{quoted(evidence)} is not a sort of evidence; {suggestion(evidence, known)}"
-        )
+        cure = suggestion(evidence, known)
+        raise UsageError(f"{quoted(evidence)} is not a sort of evidence; {cure}")
     sides = contenders(backends)
     report = Report(puzzle.name, str(sides[0].backend), distinct)
     listers = [side for side in sides if side.backend.lists and evidence != "counted"]
@@ -65,7 +64,8 @@ def check(
     if evidence not in (None, "counted") and len(listers) < 2:
         only = f"{counters[0].backend} only counts"
         raise UsageError(f"{evidence} evidence needs two backends that list solutions, and {only}")
-    totals = _Check(puzzle, listers, report, timeout, jobs, seed).run(evidence, counters)
+    request = Request(timeout=timeout, jobs=jobs, seed=seed)
+    totals = _Check(puzzle, listers, report, request).run(evidence, counters)
     # The counters' results came last, but the sides keep the order that was asked for.
     places = [place for place, side in enumerate(sides) if side in counters]
     for place, result in zip(places, totals, strict=False):
@@ -91,9 +91,7 @@ class _Check:
     puzzle: Puzzle
     contenders: list[Contender]  # those that list
     report: Report
-    timeout: float | None
-    jobs: int | None
-    seed: int
+    request: Request  # what all the runs share
     _runs: list[tuple[Contender, Job]] = field(default_factory=list)
     _lead_count: Side = field(init=False)
 
@@ -138,19 +136,10 @@ class _Check:
 
     @property
     def _seconds(self) -> float:
-        return _SECONDS if self.timeout is None else self.timeout
+        return _SECONDS if self.request.timeout is None else self.request.timeout
 
     def _job(self, distinct: bool, contender: Contender, seconds: float) -> Job:
-        backend, passes = contender
-        request = Request(
-            backend,
-            distinct=distinct,
-            timeout=seconds,
-            jobs=self.jobs,
-            seed=self.seed,
-            passes=passes,
-        )
-        job = self.puzzle.job(request)
+        job = self.puzzle.job(replace(contender.request(self.request, seconds), distinct=distinct))
         self._runs.append((contender, job))
         return job
 
@@ -175,8 +164,8 @@ class _Check:
         hurried = are_ours and _FEWEST_FOR_A_PACE <= count <= _MOST_EXACT
         seconds = _SECONDS + count * _SECONDS_A_SOLUTION
         time_limit = TimeLimit(seconds, fixed=False, total=count, hurried=hurried)
-        if self.timeout is not None:
-            time_limit = TimeLimit(self.timeout)
+        if self.request.timeout is not None:
+            time_limit = TimeLimit(self.request.timeout)
         comparison = Comparison(self.puzzle, partial(self._job, report.distinct), time_limit, room)
         others = self.contenders[len(report.sides) + 1 :]
         is_long = count > _MOST_EXACT
@@ -228,7 +217,7 @@ class _Check:
         note_crashes(self.report, self.report.sides)
         if not self.report.differences:
             sample = Sample(self.puzzle, lead.backend, self.contenders, self.report)
-            sample.audit(self._seconds, self.seed)
+            sample.audit(self._seconds, self.request.seed)
 
     def _optima(self) -> list[tuple[Contender, Optimum]]:
         return [(side, job.optimum) for side, job in self._runs if job.optimum is not None]

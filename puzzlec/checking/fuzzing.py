@@ -86,15 +86,10 @@ def fuzz(
     for name in names:
         if not can_fuzz(name):
             raise UsageError(f'the kind {name} cannot be fuzzed; give it a "starter"')
+    options = {"timeout": _SECONDS if timeout is None else timeout, "jobs": jobs, "seed": seed}
     for number in range(specs):
         rng, kind = Random(f"{seed} {number}"), names[number % len(names)]
-        case = _Case(
-            rng.sample(chosen, len(chosen)),
-            rng.random() < 1 / 3,
-            _SECONDS if timeout is None else timeout,
-            jobs,
-            seed,
-        )
+        case = _Case(rng.sample(chosen, len(chosen)), rng.random() < 1 / 3, options)
         spec, report = case.first_accepted(kind, rng)
         result.kinds[kind] += 1
         result.solvable += bool(report.count)
@@ -119,9 +114,7 @@ def fuzz(
 class _Case:
     backends: list[Backend]
     distinct: bool
-    timeout: float
-    jobs: int | None
-    seed: int
+    options: dict[str, Any]  # the other arguments of `check`
 
     def first_accepted(self, kind: str, rng: Random) -> tuple[RawSpec, Report]:
         for _ in range(_DRAWS):
@@ -132,13 +125,12 @@ class _Case:
 
     def report(self, spec: RawSpec) -> Report | None:
         """None for a spec that is refused, or that is too large for a quick check."""
-        options: dict[str, Any] = {"timeout": self.timeout, "jobs": self.jobs, "seed": self.seed}
         try:
             puzzle = loads(spec_text(spec))
             with suppress(RuntimeError):  # the check itself will meet it again, and say whose it is
                 if not _is_small(puzzle, self.distinct):
                     return None
-            return check(puzzle, self.backends, distinct=self.distinct, **options)
+            return check(puzzle, self.backends, distinct=self.distinct, **self.options)
         except SpecError:
             return None
         except UsageError:

@@ -164,16 +164,13 @@ class Sample:
         if not self.report.differences and self.sizes.get(cube) not in (None, first.side.found):
             choices = "; ".join(map(self.plan.model.name, cube.forced))
             message = f"{self.lead} counts {self.sizes[cube]} solutions with ({choices})"
-            self.report.differences.append(
-                Difference(f"{message}, but there are {first.side.found}")
-            )
+            message += f", but there are {first.side.found}"
+            self.report.differences.append(Difference(message))
 
     def _job(self, part: Model, contender: Contender, seconds: float) -> Job:
-        backend, passes = contender
-        kind = spec_of(self.puzzle).kind
-        request = Request(backend, timeout=seconds, jobs=1, seed=self.run.seed, passes=passes)
+        request = contender.request(Request(jobs=1, seed=self.run.seed), seconds)
 
         def decode(options: Sequence[int]) -> Data:
             return self.lowering.decode(part.origin[list(options)].tolist())
 
-        return Job(kind, request, Lowering(part, decode))
+        return Job(spec_of(self.puzzle).kind, request, Lowering(part, decode))

@@ -31,25 +31,8 @@ from puzzlec.drawing.colours import (
     colours_of,
     mixed,
 )
-from puzzlec.drawing.painter import (
-    Highlight,
-    Move,
-    captioned,
-    cells_in,
-    copies_of,
-    region_colours,
-)
-from puzzlec.drawing.scene import (
-    Area,
-    Disc,
-    Picture,
-    Point,
-    Shape,
-    Text,
-    box,
-    cross,
-    outlined,
-)
+from puzzlec.drawing.painter import Highlight, Move, captioned, cells_in, copies_of, region_colours
+from puzzlec.drawing.scene import Area, Disc, Picture, Point, Shape, Text, box, cross, outlined
 from puzzlec.solvers.backtrack.plain import State
 from puzzlec.teaching.words import Claim, Clash, LayingWords, Spot
 from puzzlec.views.hosting import HostPainter, HostView

@@ -71,9 +71,8 @@ def by_family(results: Results) -> SummaryTable:
     """The unit is an instance, since its repeats are not independent evidence."""
     base, groups = results.design.backends[0], defaultdict(list)
     for name, instance in results.instances.items():
-        groups[_family(instance), {True: 0, False: 1, None: 2}[results.is_solvable(name)]].append(
-            name
-        )
+        verdict = (True, False, None).index(results.is_solvable(name))
+        groups[_family(instance), verdict].append(name)
     table = [["family", "instances", "backend", "solved", "share (95%)", "median", "ratio (95%)"]]
     for (family, verdict), names in sorted(groups.items()):
         theirs = results.medians(base, names)

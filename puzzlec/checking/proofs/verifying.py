@@ -46,9 +46,7 @@ def verify(
     `checker` is the command of a program, such as drat-trim, that is to check the refutation.
     """
     path = Path(folder)
-    replay: Replay = (
-        refutation.replay if checker is None else OutsideChecker(os.fspath(checker)).replay
-    )
+    replay = refutation.replay if checker is None else OutsideChecker(os.fspath(checker)).replay
     try:
         manifest = storage.read_manifest(path)
         subject = puzzle or load(path / storage.SPEC, manifest.overrides, limits=limits)

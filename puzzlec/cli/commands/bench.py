@@ -10,19 +10,13 @@ import puzzlec
 from puzzlec.bench import report
 from puzzlec.bench.records import Task
 from puzzlec.bench.report import tables
-from puzzlec.bench.report import tables as terms
 from puzzlec.bench.results import Results
 from puzzlec.cli import flags
-from puzzlec.cli.console import (
-    note,
-    say,
-)
+from puzzlec.cli.console import note, say
 from puzzlec.cli.failures import INTERRUPTED
 from puzzlec.cli.flags import Asked, either, flag, operand, repeated, takes, under
 from puzzlec.cli.progress import counter
-from puzzlec.compiler.errors import (
-    UsageError,
-)
+from puzzlec.compiler.errors import UsageError
 from puzzlec.compiler.limits import Limits
 from puzzlec.solvers.run import Breaking
 from puzzlec.tables import one_line
@@ -117,7 +111,7 @@ def _show(results: Results, folder: Path) -> None:
         say(one_line(warning))
     details = tables.by_point(results) or [tables.by_instance(results)]
     say("\n\n".join(map(tables.as_text, [*details, *report.comparisons_of(results)])))
-    facts = [one_line(f"{name}: {text}") for name, text in terms.summary(results)]
+    facts = [one_line(f"{name}: {text}") for name, text in tables.summary(results)]
     for text in [*report.failures(results), *facts]:
         note(text)
     files = "runs, tables and figures" if report.can_draw() else "runs and tables"

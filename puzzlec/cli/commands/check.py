@@ -11,22 +11,11 @@ from puzzlec import files
 from puzzlec.checking.crosscheck import contenders
 from puzzlec.checking.report import Evidence, Report, ReportTable, differences, verdict_fields
 from puzzlec.cli import flags, replies
-from puzzlec.cli.console import (
-    as_json,
-    note,
-    note_conventions,
-    say,
-)
+from puzzlec.cli.console import as_json, note, note_conventions, say
 from puzzlec.cli.failures import INTERRUPTED
 from puzzlec.cli.flags import Asked, flag, operand, repeated, takes, under
 from puzzlec.cli.progress import counter
-from puzzlec.compiler.errors import (
-    SpecError,
-    UsageError,
-    listed,
-    plural,
-    printable,
-)
+from puzzlec.compiler.errors import SpecError, UsageError, listed, plural, printable
 from puzzlec.job.request import Unfinished
 from puzzlec.puzzle import Puzzle
 from puzzlec.sweeping import expanded

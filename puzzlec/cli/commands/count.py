@@ -7,10 +7,7 @@ from puzzlec.cli import flags, replies
 from puzzlec.cli.flags import Asked, flag, takes
 from puzzlec.cli.replies import EXIT, Reply
 from puzzlec.cli.series import Question, Series, series_of
-from puzzlec.compiler.errors import (
-    UsageError,
-    plural,
-)
+from puzzlec.compiler.errors import UsageError, plural
 from puzzlec.job import By, Job
 from puzzlec.job.request import Unfinished
 from puzzlec.puzzle import Puzzle

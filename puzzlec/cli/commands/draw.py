@@ -12,15 +12,9 @@ from typing import TYPE_CHECKING
 import puzzlec
 from puzzlec import files
 from puzzlec.cli import flags
-from puzzlec.cli.console import (
-    note,
-    say,
-)
+from puzzlec.cli.console import note, say
 from puzzlec.cli.flags import Asked, flag, operand, takes, under
-from puzzlec.compiler.errors import (
-    UsageError,
-    plural,
-)
+from puzzlec.compiler.errors import UsageError, plural
 from puzzlec.compiler.kind import Data
 from puzzlec.job import Job
 from puzzlec.job.request import Unfinished

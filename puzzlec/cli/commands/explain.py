@@ -4,11 +4,7 @@ from dataclasses import asdict
 
 import puzzlec
 from puzzlec.cli import flags, replies
-from puzzlec.cli.console import (
-    as_json,
-    note_conventions,
-    say,
-)
+from puzzlec.cli.console import as_json, note_conventions, say
 from puzzlec.cli.flags import Asked, flag, takes
 from puzzlec.cli.replies import EXIT
 from puzzlec.teaching.explaining import TIMEOUT, Interrupted

@@ -9,18 +9,12 @@ from textwrap import fill
 import puzzlec
 from puzzlec import files
 from puzzlec.cli import flags, replies
-from puzzlec.cli.console import (
-    as_json,
-    note,
-    say,
-)
+from puzzlec.cli.console import as_json, note, say
 from puzzlec.cli.flags import Asked, either, flag, operand, repeated, takes
 from puzzlec.cli.manifest import compile_all
 from puzzlec.cli.replies import EXIT
 from puzzlec.cli.series import series_of
-from puzzlec.compiler.errors import (
-    printable,
-)
+from puzzlec.compiler.errors import printable
 from puzzlec.job.request import Request, Unfinished
 from puzzlec.solvers.backend import BackendInfo
 

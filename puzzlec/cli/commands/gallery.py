@@ -5,15 +5,9 @@ from textwrap import fill
 
 import puzzlec
 from puzzlec import gallery
-from puzzlec.cli.console import (
-    say,
-)
+from puzzlec.cli.console import say
 from puzzlec.cli.flags import Asked, flag, operand, takes
-from puzzlec.compiler.errors import (
-    UsageError,
-    quoted,
-    suggestion,
-)
+from puzzlec.compiler.errors import UsageError, quoted, suggestion
 from puzzlec.compiler.spec import genre_names, kind_names
 from puzzlec.puzzle import load
 from puzzlec.tables import text_table

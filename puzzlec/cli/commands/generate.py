@@ -8,15 +8,9 @@ import puzzlec
 from puzzlec import files
 from puzzlec.arguments import whole
 from puzzlec.cli import flags
-from puzzlec.cli.console import (
-    note,
-    say,
-)
+from puzzlec.cli.console import note, say
 from puzzlec.cli.flags import Asked, flag, operand, takes, under
-from puzzlec.compiler.errors import (
-    UsageError,
-    plural,
-)
+from puzzlec.compiler.errors import UsageError, plural
 from puzzlec.generators import FAMILIES, flags_of
 from puzzlec.generators.logic import SYMMETRIES
 from puzzlec.job.request import cores

@@ -5,16 +5,9 @@ from pathlib import Path
 import puzzlec
 from puzzlec import files
 from puzzlec.cli import flags
-from puzzlec.cli.console import (
-    note,
-    say,
-)
+from puzzlec.cli.console import note, say
 from puzzlec.cli.flags import Asked, flag, operand, takes
-from puzzlec.compiler.errors import (
-    UsageError,
-    listed,
-    plural,
-)
+from puzzlec.compiler.errors import UsageError, listed, plural
 from puzzlec.compiler.limits import Limits
 from puzzlec.importers.formats import FORMATS, is_address
 

@@ -6,18 +6,10 @@ from pathlib import Path
 import puzzlec
 from puzzlec.checking.proofs.storage import TRUSTED, Proof
 from puzzlec.cli import flags, replies
-from puzzlec.cli.console import (
-    as_json,
-    note,
-    note_conventions,
-    say,
-)
+from puzzlec.cli.console import as_json, note, note_conventions, say
 from puzzlec.cli.flags import Asked, flag, operand, takes
 from puzzlec.cli.replies import EXIT
-from puzzlec.compiler.errors import (
-    UsageError,
-    printable,
-)
+from puzzlec.compiler.errors import UsageError, printable
 from puzzlec.compiler.limits import Limits
 from puzzlec.job.request import Unfinished
 from puzzlec.solvers.optimum import optimum_field

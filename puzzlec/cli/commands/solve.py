@@ -7,21 +7,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from puzzlec import files
 from puzzlec.cli import flags, replies
 from puzzlec.cli.commands import draw
-from puzzlec.cli.console import (
-    as_json,
-    encodable,
-    note,
-    say,
-    unbroken,
-)
+from puzzlec.cli.console import as_json, encodable, note, say, unbroken
 from puzzlec.cli.failures import EXHAUSTED
 from puzzlec.cli.flags import Asked, flag, takes
 from puzzlec.cli.replies import EXIT, Reply
 from puzzlec.cli.series import Series, series_of
-from puzzlec.compiler.errors import (
-    UsageError,
-    plural,
-)
+from puzzlec.compiler.errors import UsageError, plural
 from puzzlec.compiler.kind import Data
 from puzzlec.job import NOT_UNIFORM, Job
 from puzzlec.job.request import Unfinished

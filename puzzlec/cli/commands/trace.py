@@ -5,10 +5,7 @@ import sys
 import puzzlec
 from puzzlec import files
 from puzzlec.cli import flags, replies
-from puzzlec.cli.console import (
-    note,
-    say,
-)
+from puzzlec.cli.console import note, say
 from puzzlec.cli.flags import Asked, flag, takes
 from puzzlec.teaching.tracing import MOST_STEPS
 

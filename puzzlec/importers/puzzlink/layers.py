@@ -7,6 +7,7 @@ from string import ascii_uppercase
 from typing import Any
 
 from puzzlec.compiler.kinds.logic.judge.scopes import beside, groups
+from puzzlec.compiler.kinds.logic.puzzle import INWARDS
 from puzzlec.importers.draft import Block, OnePerLine, merged, picture
 from puzzlec.importers.puzzlink.codes import EMPTY, Damaged, PlaceWords, Unsupported
 
@@ -83,9 +84,7 @@ class LayeredPuzzle:
         if walls := self._marked_sides(read):
             raise Unsupported(f"a given border, beside {min(walls)[0]}")
 
-    def outside(
-        self, read: Read, sides: Iterable[str] = ("top", "bottom", "left", "right")
-    ) -> None:
+    def outside(self, read: Read, sides: Iterable[str] = INWARDS) -> None:
         lengths = {side: self.width if side in ("top", "bottom") else self.height for side in sides}
         words = iter(read(sum(lengths.values()), "outside numbers"))
         for side, length in lengths.items():

@@ -14,14 +14,12 @@ from numpy import base_repr
 from puzzlec.compiler.errors import Source, SpecError, UsageError, listed
 from puzzlec.compiler.kind import Kind
 from puzzlec.compiler.kinds.logic.kind import Logic
-from puzzlec.compiler.kinds.logic.puzzle import OUTSIDE, LogicPuzzle
+from puzzlec.compiler.kinds.logic.puzzle import INWARDS, OUTSIDE, LogicPuzzle
 from puzzlec.compiler.kinds.logic.reading.shapes import read_fleet
 from puzzlec.compiler.spec import read_spec
 from puzzlec.importers.puzzlink import SITE, BodyLayer, Genre, genres, layers_for, read
 from puzzlec.importers.puzzlink.codes import EMPTY, HIDDEN, PlaceWords, Unsupported, spelt
 from puzzlec.importers.puzzlink.layers import HOLE, Cell, LayeredPuzzle
-
-_INWARDS = {"top": (1, 0), "bottom": (-1, 0), "left": (0, 1), "right": (0, -1)}
 
 
 def address_of(kind: Kind[Any]) -> str:
@@ -122,7 +120,7 @@ class _Layers:
 
     borders = barriers = walls = tanks = regions
 
-    def outside(self, sides: Iterable[str] = _INWARDS) -> Iterator[PlaceWords]:
+    def outside(self, sides: Iterable[str] = INWARDS) -> Iterator[PlaceWords]:
         yield [" ".join(line) or EMPTY for side in sides for line in self._outside(side)]
 
     def headers(self) -> Iterator[PlaceWords]:
@@ -203,7 +201,7 @@ class _Layers:
 
     def _outside(self, side: str) -> list[PlaceWords]:
         """For each row or column, its numbers on this side."""
-        inwards, across = _INWARDS[side], int(side in ("top", "bottom"))
+        inwards, across = INWARDS[side], int(side in ("top", "bottom"))
         lines: list[PlaceWords] = [[] for _ in range(self.puzzle.size[across])]
         for clue in self.puzzle.clues:
             if clue.name == OUTSIDE and clue.direction == inwards:
