@@ -31,21 +31,17 @@ _POSITION_COLUMN = 44
 
 
 class Trace:
-    """Backtracking step by step, up to the first solution or through `every` one.
-
-    Iterating runs it, and yields its steps; `str` tells it all. With `verbose`, each step has the
-    tries that were rejected before it.
-    """
+    """A search to be watched. Iterating runs it, and yields its steps; `str` tells it all."""
 
     def __init__(
         self,
         puzzle: Puzzle,
+        order: Order,
         *,
-        order: Order = "textbook",
-        every: bool = False,
-        verbose: bool = False,
-        steps: int = MOST_STEPS,
-        timeout: float | None = None,
+        every: bool,
+        verbose: bool,
+        steps: int,
+        timeout: float | None,
     ) -> None:
         if order not in ("textbook", "fewest"):
             raise UsageError(f"{quoted(order)} is not an order; choose textbook or fewest")
@@ -167,4 +163,17 @@ def _line(number: int | str, depth: int, text: str, position: str = "") -> str:
     return printable(f"{line:<{_POSITION_COLUMN}}  {position}".rstrip())
 
 
-trace = Trace
+def trace(
+    puzzle: Puzzle,
+    *,
+    order: Order = "textbook",
+    every: bool = False,
+    verbose: bool = False,
+    steps: int = MOST_STEPS,
+    timeout: float | None = None,
+) -> Trace:
+    """Backtracking step by step, up to the first solution or through `every` one.
+
+    With `verbose`, each step has the tries that were rejected before it.
+    """
+    return Trace(puzzle, order, every=every, verbose=verbose, steps=steps, timeout=timeout)
