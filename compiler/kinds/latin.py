@@ -207,7 +207,10 @@ board: |
         return squares
 
     def conventions(self) -> list[str]:
-        own = [f"each {listed(self.groups)} holds every digit once", "digits are not renamed"]
+        own = [
+            f"each {listed(self.groups)} holds every digit once",
+            "swapped digits count separately",
+        ]
         return own + self.rules.conventions()
 
     def givens_in(self, solution: Data) -> list[Data]:

@@ -22,7 +22,7 @@ def _symbol(kind: Latin, digit: int) -> str:
 
 class LatinPainter(HostPainter[Latin]):
     unit = 44
-    unsaid = ("digits are not renamed",)
+    unsaid = ("swapped digits count separately",)
 
     def __init__(self, kind: Latin) -> None:
         super().__init__(kind, kind.board)

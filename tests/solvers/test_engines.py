@@ -135,7 +135,7 @@ def test_the_queens_kernel_at_its_widths(vectors, bits):
     columns = bits - 2  # three rows, with pieces only near the two ends
     model = tighten(lowered(kind="queens", board=["..." + "x" * (columns - 6) + "..."] * 3))
     if bits > 64:
-        with pytest.raises(Unfit, match="64 bits"):
+        with pytest.raises(Unfit, match="64 diagonals"):
             Queens(model, vectors)
     else:
         assert (

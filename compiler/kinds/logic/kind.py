@@ -95,7 +95,7 @@ def _conventions(puzzle: LogicPuzzle) -> Iterator[str]:
     if puzzle.box:
         yield "a box is {}x{}".format(*puzzle.box)
     if puzzle.values:
-        yield "values are not renamed"
+        yield "swapped values count separately"
     if puzzle.lines:
         yield "lines have no direction"
     if puzzle.parts:

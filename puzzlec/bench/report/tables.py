@@ -31,6 +31,7 @@ _LATEX = {mark: "\\" + mark for mark in "#$%&_{}"} | {
     "×": r"$\times$",
 }
 VERDICTS = "solvable", "unsolvable", "undecided"
+_SHARE = "share (95% interval)"
 
 
 class SummaryTable(NamedTuple):
@@ -73,7 +74,7 @@ def by_family(results: Results) -> SummaryTable:
     for name, instance in results.instances.items():
         verdict = (True, False, None).index(results.is_solvable(name))
         groups[_family(instance), verdict].append(name)
-    table = [["family", "instances", "backend", "solved", "share (95%)", "median", "ratio (95%)"]]
+    table = [["family", "instances", "backend", "solved", _SHARE, "median", "ratio (95% interval)"]]
     for (family, verdict), names in sorted(groups.items()):
         theirs = results.medians(base, names)
         for backend in results.design.backends:
@@ -106,7 +107,7 @@ def _ratio(times: dict[str, float], base: dict[str, float]) -> str:
     if not (ratios := [time / other for time, other in pairs if time < inf and 0 < other < inf]):
         return ""
     ends = median_interval(ratios)
-    interval = " to ".join(f"{end:.3g}" for end in ends) if ends else "too few"
+    interval = " to ".join(f"{end:.3g}" for end in ends) if ends else "too few instances"
     return f"{median(ratios):.3g} ({interval}), of {len(ratios)}"
 
 
@@ -168,7 +169,7 @@ def by_point(results: Results) -> list[SummaryTable]:
                 verdicts = [results.verdicts(names) for names in curve.points.values()]
                 columns += (list(map(str, c)) for c in zip(VERDICTS, *verdicts, strict=True))
                 shares = (_share(yes, yes + no + unknown, unknown) for yes, no, unknown in verdicts)
-                columns.append(["share (95%)", *shares])
+                columns.append([_SHARE, *shares])
                 continue
             for backend in design.backends:
                 values = [results.values(y, backend, names) for names in curve.points.values()]
@@ -287,7 +288,7 @@ def summary(results: Results) -> list[tuple[str, str]]:
     design, conditions = results.design, results.design.conditions
     sizes = plural(len(design.instances), "instance"), plural(len(design.backends), "backend")
     limits = f"{conditions.timeout:g} s and {conditions.memory / 2**20:,.0f} MiB of resident memory"
-    passes = "on for every backend" if conditions.passes else "off for every backend"
+    passes = f"every backend gets the puzzle {'simplified' if conditions.passes else 'as written'}"
     task = _TASKS[conditions.task]
     return [
         ("Task", f"{task} up to symmetry" if conditions.distinct else task),

@@ -33,7 +33,11 @@ class LogicPainter(Painter[Logic]):
         super().__init__(kind)
         self.puzzle, self.drawing = kind.puzzle, Drawing(kind.puzzle, kind.look)
         self.cells, self.colours = self.puzzle.board.picture.size, self.drawing.colours
-        self.unsaid = ("values are not renamed", "lines have no direction", "parts have no names")
+        self.unsaid = (
+            "swapped values count separately",
+            "lines have no direction",
+            "parts have no names",
+        )
         if self.puzzle.box:
             self.unsaid += ("a box is {}x{}".format(*self.puzzle.box),)
         self.aim = capital(listed(_tasks(self.drawing))) if self.puzzle.rules else ""

@@ -45,5 +45,5 @@ def test_weights(weights):
 )
 def test_a_quadratic_encoding_of_a_huge_item_is_refused(encodings, hi):
     terms = [(variable, 1) for variable in range(1, 10_000)]
-    with pytest.raises(UsageError, match="choose another encoding"):
+    with pytest.raises(UsageError, match="choose another with amo= or card="):
         next(Counting(10_000, **encodings).between(terms, 0, hi))

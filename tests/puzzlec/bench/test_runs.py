@@ -98,7 +98,7 @@ def test_a_lost_solution_is_flagged_first_and_exits_1(cli, tmp_path):
     assert out.startswith("DISAGREEMENT")
     page = (tmp_path / "report.html").read_text()
     assert page.index("DISAGREEMENT") < page.index("<table>")
-    assert "off for every backend" in page
+    assert "every backend gets the puzzle as written" in page
 
 
 @pytest.mark.parametrize(

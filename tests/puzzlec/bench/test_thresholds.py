@@ -59,7 +59,7 @@ def test_a_timeout_is_undecided_and_never_unsolvable(tmp_path):
     results = results_of(boards, rows, y=("solvable", "nodes"))
     [table] = tables.by_point(results)
     assert table.rows == [
-        ["percent", "solvable", "unsolvable", "undecided", "share (95%)", "nodes: a"],
+        ["percent", "solvable", "unsolvable", "undecided", "share (95% interval)", "nodes: a"],
         ["10", "2", "0", "1", "? (21% to 100%)", "unfinished"],
         ["20", "0", "1", "2", "? (0% to 94%)", "unfinished"],
     ]
@@ -191,7 +191,15 @@ def test_tables_part_families_verdicts_and_engines():
         rows.append(row(board, status, "b", found=min(n, 1), cpu={"total": 1 + n}))
     results = results_of(boards, rows)
     assert tables.by_family(results).rows[2:6] == [
-        ["framed", "solvable", "b", "1/1", "100% (21% to 100%)", "9.00", "9 (too few), of 1"],
+        [
+            "framed",
+            "solvable",
+            "b",
+            "1/1",
+            "100% (21% to 100%)",
+            "9.00",
+            "9 (too few instances), of 1",
+        ],
         ["q", "solvable", "a", "7/7", "100% (65% to 100%)", "1.00", ""],
         ["q", "solvable", "b", "6/7", "86% (49% to 97%)", "5.00", "4.5 (2 to 7), of 6"],
         ["q", "unsolvable", "a", "1/1", "100% (21% to 100%)", "1.00", ""],

@@ -179,7 +179,7 @@ def test_a_sheet_has_a_genres_rules_once_and_no_convention_of_counting(cli, tmp_
     assert "drew 2 puzzles" in cli("draw", tmp_path, "--out", tmp_path / "both.html").err
     page = (tmp_path / "both.html").read_text("utf-8")
     assert "<h1>Isles</h1>" in page and page.count("The sea is in one piece.") == 1
-    assert "renamed" not in page and ".yaml" not in page
+    assert "swapped" not in page and ".yaml" not in page
 
 
 def test_solve_draws_several_specs(cli, tmp_path):

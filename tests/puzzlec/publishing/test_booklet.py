@@ -30,7 +30,7 @@ def test_a_booklet_has_chapters_captions_and_solutions(cli, tmp_path):
     assert cli("draw", *sorted(tmp_path.glob("*.yaml")), *flags, "--out", book).status == 0
     first, second, sudoku, back = texts_of(book)
     assert first.startswith("Nurikabe Shade the sea cells.") and "1 <b>Café</b> easy" in first
-    assert "3 Third easy" in second and "sea" not in second and "renamed" not in first
+    assert "3 Third easy" in second and "sea" not in second and "swapped" not in first
     assert "Fill the cells with 1 to 4." in sudoku and "4 Open" in sudoku and "easy" not in sudoku
     assert back.startswith("Solutions") and "4 Open one of several" in back
     page = pypdfium2.PdfDocument(book)[0]
