@@ -1,7 +1,7 @@
 """Names for colours that a file gives as red, green and blue."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from math import dist
 
 _COMMON_COLOURS = {
@@ -20,11 +20,13 @@ _COMMON_COLOURS = {
 }
 
 
-def hue_names(colours: Iterable[Sequence[int]]) -> list[str]:
-    """Each after the nearest common colour. A second red is `red2`."""
+def hue_names(
+    colours: Iterable[Sequence[int]], known: Mapping[str, Sequence[int]] = _COMMON_COLOURS
+) -> list[str]:
+    """Each after the nearest known colour. A second red is `red2`."""
     names, used = [], Counter[str]()
     for channels in colours:
-        name = min(_COMMON_COLOURS, key=lambda name: dist(_COMMON_COLOURS[name], channels))
+        name = min(known, key=lambda name: dist(known[name], channels))
         used[name] += 1
         names.append(name if used[name] == 1 else f"{name}{used[name]}")
     return names

@@ -49,12 +49,14 @@ def draft(
 
 def _colour_names(colours: list[str], palette: Mapping[str, str]) -> dict[str, str]:
     """White is the background. Colours without a code are told apart by those of `_SPARE`."""
+    from PIL.ImageColor import colormap, getrgb
+
+    css = {name: getrgb(name) for name in reversed(colormap)}  # of twins, "cyan" and not "aqua"
     codes = []
     for colour, spare in zip(colours, cycle(_SPARE)):
         found = _HEX.fullmatch(palette.get(colour, "000" if colour == BLACK else ""))
-        code = found[1] if found else spare
-        codes.append(bytes.fromhex(code if len(code) == 6 else "".join(2 * x for x in code)))
-    return dict(zip(colours, hue_names([(255, 255, 255), *codes])[1:], strict=True))
+        codes.append(getrgb(f"#{found[1] if found else spare}"))
+    return dict(zip(colours, hue_names([css["white"], *codes], css)[1:], strict=True))
 
 
 def _totals(lines: Lines) -> Counter[str]:

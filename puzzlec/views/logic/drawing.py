@@ -45,7 +45,8 @@ class Drawing:
     def __init__(self, puzzle: LogicPuzzle, look: LookKeys) -> None:
         self.puzzle, self.look = puzzle, completed(look, puzzle)
         coloured = [name for name, drawn in self.look.values.items() if drawn == "colour"]
-        self.colours = colours_of(coloured)
+        greys = {name: _GREY for name, drawn in self.look.values.items() if drawn == "grey"}
+        self.colours = colours_of(coloured) | greys
         self.path_colours = colours_of(n for n, drawn in self.look.paths.items() if drawn == "line")
         self.outside = [clue for clue in puzzle.clues if clue.name == OUTSIDE]
         top, left, bottom, right = map(self._room, ((1, 0), (0, 1), (-1, 0), (0, -1)))

@@ -47,6 +47,14 @@ def test_the_sea_is_shaded():
         assert colour(row + 0.15, column + 0.15) == (WALL if is_sea else PAPER)
 
 
+@pytest.mark.parametrize("name", ["grey", "black", "red"])
+def test_a_coloured_clue_is_on_the_colour_of_its_cells(name):
+    keys = f"cells: [white, grey, black, red]\ntop: [1{name}]\nleft: [1{name}]"
+    painter, data = painted(f"kind: colour-nonogram\n{keys}")
+    colour = pixels(painter, painter.solution(data))
+    assert colour(-0.2, 0.31) == colour(0.15, 0.15) != PAPER
+
+
 def test_a_loop_runs_along_its_sides():
     painter, data = painted("kind: slitherlink\nboard: 33/11")
     colour, lines = pixels(painter, painter.solution(data)), data["lines"]

@@ -47,6 +47,13 @@ def test_colours_are_named_by_their_codes(cli, text):
     assert [found.data["cells"] for found in puzzle.solutions()] == [[["red", "black", "black"]]]
 
 
+def test_near_and_pale_colours_keep_names_of_their_own(cli):
+    codes = "color a #8fc63d\ncolor b #37b44a\ncolor c #ccc\ncolor d #0ff\n"
+    text = codes + "width 4\nheight 1\nrows\n1a,1b,1c,1d\ncolumns\n1a\n1b\n1c\n1d\n"
+    names = "cells: [white, yellowgreen, limegreen, lightgrey, cyan]"
+    assert names in cli("import", "-", stdin=text).out.splitlines()
+
+
 def test_a_file_may_hold_several(tmp_path):
     twice = XML.replace("</puzzleset>", XML.partition("<puzzleset>")[2])
     for text in (f"{NON}====\n{NON}", twice):
