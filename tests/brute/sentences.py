@@ -228,6 +228,10 @@ class Sheet:
             return [[*map(tuple, each["cells"])]]
         if isinstance(each, dict) and "steps" in each:
             return [step for _, path in self.paths(each["steps"]) for step in pairwise(path)]
+        if isinstance(each, dict) and "unmarked" in each:
+            steps = [{*step} for _, path in self.paths(each["unmarked"]) for step in pairwise(path)]
+            sides = [(a, b) for a, b in pairs if abs(a[0] - b[0]) + abs(a[1] - b[1]) == 1]
+            return [side for side in sides if {*side} not in steps]
         if not isinstance(each, str):
             return None
         if each in self.spec.get("paths", {}):

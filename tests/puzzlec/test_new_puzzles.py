@@ -23,6 +23,15 @@ clues: {number: N}
 rules: [{each: number, in: [itself, around], count: black, is: clue}]
 board: 4..0/.5../..4./0..3
 """,
+    "every V": """
+cells: 1..n
+paths: {V: [[[0, 1], [0, 2]], [[1, 1], [1, 0]], [[0, 1], [1, 1]], [[1, 0], [2, 0]]]}
+rules:
+  - {each: [row, column], distinct: value}
+  - {each: V, sum: 5}
+  - {each: {unmarked: V}, sum: {not: 5}}
+board: 1../.../...
+""",
     "detour": """
 lines: centres
 clues: {number: N}

@@ -107,6 +107,7 @@ class RandomRules:
             *((0.6 * self.is_logic, word) for word in ("box", "region", "border")),
             (self.size[0] == self.size[1], "long diagonal"),
             (0.6, lambda: {"pair": self.rng.choice([[1, 1], [1, 2], [0, 2]])}),
+            (0.6, lambda: {"unmarked": self.one_of((1, "path"))}),
             (4, lambda: {"group": self.filter()}),
             (4 * self.centres, {"group": "lines"}),
             (12 * ("parts" in self.keys), "part"),

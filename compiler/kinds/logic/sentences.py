@@ -145,6 +145,12 @@ class Steps(Struct, frozen=True):
     name: str
 
 
+class Unmarked(Struct, frozen=True):
+    """Each two cells that share a side, and are no step of a path with one of these names."""
+
+    names: tuple[str, ...]
+
+
 class Listed(Struct, frozen=True):
     """One scope: these cells, in this order."""
 
@@ -202,7 +208,7 @@ ScopeWord = Literal[
     "part",
     "line group",
 ]
-Scope = ScopeWord | Window | Pair | Paths | Steps | Listed | Run | Group | Anchors
+Scope = ScopeWord | Window | Pair | Paths | Steps | Unmarked | Listed | Run | Group | Anchors
 
 # Targets: which numbers fit.
 

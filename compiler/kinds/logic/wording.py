@@ -96,6 +96,8 @@ def _scope(scope: s.Scope) -> str:
             return f"each path {name}"
         case s.Steps(name):
             return f"each step of a path {name}"
+        case s.Unmarked(names):
+            return f"each pair of neighbours with no {listed(names, 'or')} between them"
         case s.Listed(_, names):
             return listed(names)
         case s.Run(through):

@@ -132,7 +132,7 @@ class Recipe:
     @cached_property
     def drawing_rules(self) -> tuple[s.Rule, ...]:
         """Those that a solution can keep before there are clues, as that of the example does."""
-        bare = self._bare
+        bare = replace(self._bare, paths=dict.fromkeys(self._bare.paths, ()))
         needs_clues = [
             rule.say
             for rule in self.example.rules

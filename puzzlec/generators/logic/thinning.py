@@ -51,6 +51,9 @@ def thinned(search: Search, state: State, turns: Order) -> tuple[Draft, list[Orb
 def _is_switch(search: Search, mark: Mark) -> bool:
     """Whether the mark is no more than the scopes that start from it."""
     recipe = search.recipe
+    if isinstance(mark, Path):
+        scopes = (scope for each in recipe.each for scope in each.scopes)
+        return not any(isinstance(x, s.Unmarked) and mark.name in x.names for x in scopes)
     if not isinstance(mark, Clue):
         return True
     has_value = mark.name not in recipe.kind.all_keys.excepted or mark.name in recipe.on_walls

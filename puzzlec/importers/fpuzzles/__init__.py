@@ -26,6 +26,7 @@ from puzzlec.importers.reader import NAMED, Format, FormatOption, Line, sound, u
 _PACKED = re.compile(r"(?:\?load=|fpuz(?:zles)?|^[\s\"']*)(N4I[A-Za-z0-9+/]*)")
 _SITE = re.compile(r"f-puzzles\.com/|sudokupad\.|crackingthecryptic\.com/", re.IGNORECASE)
 _DRAWINGS = ("line", "cage", "text", "circle", "rectangle")
+_DOTS = ("difference", "ratio", "xv")  # read first, since other rules ask where they are missing
 _NO_RULES = ("solution", "highlightConflicts", "disabledlogic", "truecandidatesoptions")
 
 
@@ -89,7 +90,7 @@ def _draft(data: dict[str, Any], options: Mapping[str, str]) -> SpecDraft:
     notes = _left_out(data, [*squares.values()], options)
     regions, layout = _regions(side, squares)
     sudoku = Sudoku(side, regions, _marks(data, puzzle, squares))
-    for key in sudoku.marks:
+    for key in sorted(sudoku.marks, key=lambda key: key not in _DOTS):
         irregular = f"{key} irregular" if "regions" in layout else ""
         constraint = constraints().get(irregular, constraints()[key])
         if not constraint or constraint.side not in (0, side):

@@ -1,6 +1,7 @@
 """How the entries of each constraint become paths, clues and rules."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from itertools import combinations, pairwise
 from typing import Any
@@ -64,6 +65,7 @@ class Sudoku:
         self.side, self.regions, self.marks = side, regions, marks
         self.grid = LayeredPuzzle(side, side)
         self.keys: dict[str, Any] = {}
+        self.names = defaultdict[str, list[str]](list)  # those that each key's entries have here
         self.constraint = Constraint()
         self.scopes: list[Iterable[Cell]] = []
 
@@ -73,6 +75,7 @@ class Sudoku:
             if not re.fullmatch(constraint.value, entry.text):
                 raise Unsupported(f'"{key}" with the value {quoted(entry.text)}')
             name = constraint.usual.get(entry.text) or constraint.name.replace("$", entry.text)
+            self.names[key].append(name)
             if constraint.into:
                 getattr(self, constraint.into)(entry, name)
             if entry.text not in constraint.usual:
@@ -187,8 +190,9 @@ class Sudoku:
         self.scopes += zip(*self.regions, strict=True)
 
     def unmarked(self, entry: Entry, name: str) -> None:
-        marks = [mark for key in self.constraint.unless for mark in self.marks.get(key, [])]
-        self.scopes += self.grid.sides_without([map(place, mark.cells) for mark in marks])
+        names = [name for key in self.constraint.unless for name in self.names[key]]
+        each = {"unmarked": sorted({*names})} if names else {"pair": [0, 1]}
+        self._add({"rules": [{"each": each} | rule for rule in self.constraint.rules]})
 
     def _has(self, cell: Cell) -> bool:
         return 0 <= min(cell) <= max(cell) < self.side

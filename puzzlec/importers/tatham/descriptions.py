@@ -7,7 +7,7 @@ from string import ascii_letters, digits
 
 from puzzlec.importers.puzzlink import MOST_SIDE
 from puzzlec.importers.puzzlink.codes import EMPTY, Code, Damaged, PlaceWords, Token, gap
-from puzzlec.importers.puzzlink.layers import LayeredPuzzle, Pair, Read, scopes_of
+from puzzlec.importers.puzzlink.layers import LayeredPuzzle, Pair, Read
 
 _STEPS = {"U": (-1, 0), "D": (1, 0), "L": (0, -1), "R": (0, 1)}
 _OPERATIONS = {"a": "+", "s": "-", "m": "x", "d": "/"}
@@ -114,9 +114,6 @@ class Board(LayeredPuzzle):
     def adjacent(self, read: Read) -> None:
         dots = sorted({tuple(sorted(pair)) for pair in self._pointers(read)})
         self.more["paths"] = {"dot": [[*map(list, dot)] for dot in dots]}
-        if each := scopes_of(self.sides_without(dots)):
-            say = "Neighbours with no dot are not consecutive"
-            self.more["rules"] = [{"each": each, "difference": {"not": 1}, "say": say}]
 
     def _pointers(self, read: Read) -> list[Pair]:
         """Each cell has a digit or 0, and the directions of the neighbours that it points at."""

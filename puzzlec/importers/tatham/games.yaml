@@ -109,7 +109,10 @@ unequal:
       keys:
         kind: futoshiki
         look: {paths: {dot: white dot}}
-        rules: [{each: dot, difference: 1, say: A dot joins consecutive digits}]
+        rules:
+          - {each: dot, difference: 1, say: A dot joins consecutive digits}
+          - {each: {unmarked: dot}, difference: {not: 1},
+             say: Neighbours with no dot are not consecutive}
 unruly:
   parameters: u?(d\w)?
   layers:

@@ -232,6 +232,11 @@ class Filled:
                 return self._pairs(rows, columns)
             case s.Steps(name):
                 return (step for path in puzzle.paths[name] for step in pairwise(path))
+            case s.Unmarked(names):
+                marked = {
+                    x for name in names for path in puzzle.paths[name] for x in pairwise(path)
+                }
+                return [(a, b) for a, b in self._pairs(0, 1) if marked.isdisjoint({(a, b), (b, a)})]
             case s.Listed(cells):
                 return [cells]
             case s.Run(through):

@@ -8,7 +8,16 @@ from typing import NamedTuple
 
 from puzzlec.compiler.kinds.logic.lowering.grid import Grid, moved
 from puzzlec.compiler.kinds.logic.puzzle import Clue
-from puzzlec.compiler.kinds.logic.sentences import Cell, Listed, Pair, Paths, Scope, Steps, Window
+from puzzlec.compiler.kinds.logic.sentences import (
+    Cell,
+    Listed,
+    Pair,
+    Paths,
+    Scope,
+    Steps,
+    Unmarked,
+    Window,
+)
 from puzzlec.compiler.rules.records import TRUE, Lit
 from puzzlec.compiler.rules.writer import When, Writer
 
@@ -98,6 +107,9 @@ def fixed_scopes(grid: Grid, scope: Scope) -> Iterator[Cells]:
             yield from puzzle.paths.get(name, ())
         case Steps(name):
             yield from (step for path in puzzle.paths[name] for step in pairwise(path))
+        case Unmarked(names):
+            steps = {frozenset(step) for name in names for step in fixed_scopes(grid, Steps(name))}
+            yield from (pair for pair in _pairs(grid, 0, 1) if frozenset(pair) not in steps)
         case Listed(cells):
             yield cells
 

@@ -191,15 +191,22 @@ def _listed(term: Term, names: Vocabulary) -> s.Listed:
     return s.Listed(tuple(cells), tuple(texts))
 
 
+def _path_name(term: Term, tag: str, names: Vocabulary) -> str:
+    if not isinstance(term, str) or term not in names.puzzle.paths:
+        raise fault(term, f'"{tag}" takes a name in "paths"; write one')
+    names.read.add(term)
+    return str(term)
+
+
 def _scope_in_braces(term: dict[str, Any], names: Vocabulary) -> s.Scope:
-    tag, argument = _tagged(term, ["pair", "run", "group", "not", "steps", "cells"], "scope")
+    tags = ["pair", "run", "group", "not", "steps", "unmarked", "cells"]
+    tag, argument = _tagged(term, tags, "scope")
     if tag == "cells":
         return _listed(argument, names)
     if tag == "steps":
-        if not isinstance(argument, str) or argument not in names.puzzle.paths:
-            raise fault(argument, '"steps" takes a name in "paths"; write one')
-        names.read.add(argument)
-        return s.Steps(str(argument))
+        return s.Steps(_path_name(argument, tag, names))
+    if tag == "unmarked":
+        return s.Unmarked(tuple(_path_name(x, tag, names) for x in members_of(argument, "name")))
     if tag == "pair":
         is_two = isinstance(argument, list) and [isinstance(a, str) for a in argument] == [True] * 2
         steps = [number(step, "a distance") for step in argument] if is_two else []
