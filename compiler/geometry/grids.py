@@ -13,6 +13,7 @@ from itertools import permutations, product
 import numpy as np
 
 from puzzlec.compiler.model.arrays import Bools, Ints
+from puzzlec.compiler.model.graphs import floods
 
 Point = tuple[int, ...]
 Shape = tuple[Point, ...]  # centres in order, moved to a standard place
@@ -91,13 +92,9 @@ class Grid:
         return tuple(dict.fromkeys(self.moved(motion, shape) for motion in motions))
 
     def is_connected(self, centres: Ints) -> bool:
-        unseen = set(map(tuple, centres.tolist()))
-        rim = [unseen.pop()]
-        while rim:
-            touching = unseen.intersection(map(tuple, (self.steps + rim.pop()).tolist()))
-            unseen -= touching
-            rim += touching
-        return not unseen
+        cells = set(map(tuple, centres.tolist()))
+        parts = floods(cells, lambda cell: cells & {*map(tuple, (self.steps + cell).tolist())})
+        return len(next(parts)) == len(cells)
 
     @cached_property
     def side_images(self) -> dict[Motion, list[int]]:

@@ -6,11 +6,12 @@ the row. If it is not, as with the tile of a turned tile, a helper variable name
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 
 from puzzlec.compiler.integer.draft import Draft
 from puzzlec.compiler.integer.model import Literal
 from puzzlec.compiler.model import Model
+from puzzlec.compiler.model.graphs import floods
 from puzzlec.compiler.rules.records import AllDifferent
 
 #: For each variable, the item of each value that has one.
@@ -68,16 +69,11 @@ def _scopes(takers: Mapping[int, list[Literal]]) -> Iterator[Scope]:
         for variable, value, _ in literals:
             whole[variable][value] = item
     unseen = dict(takers)
-    for first in list(whole):
-        if first in whole:
-            scope, queue = {first: whole.pop(first)}, [first]
-            for variable in queue:
-                for item in scope[variable].values():
-                    for other, _, _ in unseen.pop(item, ()):
-                        if other in whole:
-                            scope[other] = whole.pop(other)
-                            queue.append(other)
-            yield scope
+
+    def rivals(variable: int) -> list[int]:
+        return [x.variable for item in whole[variable].values() for x in unseen.pop(item, ())]
+
+    return ({variable: whole[variable] for variable in scope} for scope in floods(whole, rivals))
 
 
 def _is_total(draft: Draft, scope: Scope) -> bool:
@@ -96,9 +92,4 @@ def _offsets(draft: Draft, scope: Scope) -> dict[int, int] | None:
             item = item_of.get(value, (variable, value))
             if sum_of.setdefault(item, value + offset) != value + offset:
                 return None
-    return offsets if _all_differ(sum_of.values()) else None
-
-
-def _all_differ(numbers: Iterable[int]) -> bool:
-    listed = list(numbers)
-    return len(set(listed)) == len(listed)
+    return offsets if len({*sum_of.values()}) == len(sum_of) else None

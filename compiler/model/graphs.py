@@ -1,13 +1,31 @@
-"""Walks through a graph of a million nodes, with as little Python for each as can be."""
+"""Walks through graphs. One of a million nodes is a `Sparse`, with little Python for each."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from heapq import heapify, heappop, heappush
+from typing import TypeVar
 
 import numpy as np
 
-from puzzlec.compiler.model.arrays import Ints, Sparse, distinct, ranges
+from puzzlec.compiler.model.arrays import Ints, Sparse
 
-_WIDE = 50  # nodes in a rim, from which arrays are quicker than a loop
+Node = TypeVar("Node", bound=Hashable)
+
+
+def floods(
+    starts: Iterable[Node], neighbours: Callable[[Node], Iterable[Node]]
+) -> Iterator[list[Node]]:
+    """What each start reaches, the nearest first, unless an earlier start has reached it."""
+    seen: set[Node] = set()
+    for start in starts:
+        if start not in seen:
+            seen.add(start)
+            reached = [start]
+            for node in reached:
+                for other in neighbours(node):
+                    if other not in seen:
+                        seen.add(other)
+                        reached.append(other)
+            yield reached
 
 
 def adjacency(size: int, tails: Ints, heads: Ints) -> Sparse:
@@ -52,19 +70,10 @@ def distances(graph: Sparse, source: int) -> Ints:
     unreached = len(graph)
     distance = np.full(unreached, unreached)
     start, neighbours, known = graph.start.data, graph.column.data, distance.data
-    distance[source], rim, steps = 0, [source], 0
-    while rim:
-        steps += 1
-        if len(rim) >= _WIDE:
-            nodes = np.array(rim)
-            near = graph.column[ranges(graph.start[nodes], graph.lengths[nodes])]
-            new = distinct(near[distance[near] == unreached])
-            distance[new], rim = steps, new.tolist()
-            continue
-        old, rim = rim, []
-        for node in old:
-            for other in neighbours[start[node] : start[node + 1]]:
-                if known[other] == unreached:
-                    known[other] = steps
-                    rim.append(other)
+    distance[source], queue = 0, [source]
+    for node in queue:
+        for other in neighbours[start[node] : start[node + 1]]:
+            if known[other] == unreached:
+                known[other] = known[node] + 1
+                queue.append(other)
     return distance

@@ -10,7 +10,7 @@ import numpy as np
 
 from puzzlec.compiler.builder import Entries
 from puzzlec.compiler.model import Model, Symmetry
-from puzzlec.compiler.model.arrays import Bools, Ints, Sparse, distinct, marked, totals
+from puzzlec.compiler.model.arrays import Bools, Ints, Sparse, components, distinct, marked, totals
 from puzzlec.compiler.model.batch import Batch, renumbered
 from puzzlec.compiler.passes.cubes import WHOLE, Cube
 
@@ -38,10 +38,7 @@ def fixed_models(model: Model) -> Iterator[tuple[str, int, Model]]:
 
 def orbit_leaders(image: Ints) -> Ints:
     """The least option in each option's orbit."""
-    leaders = np.arange(len(image))
-    while not np.array_equal(leaders, leaders[image]):
-        leaders = np.minimum(leaders, leaders[image])
-    return leaders
+    return components(len(image), np.arange(len(image)), image)
 
 
 def _merged(model: Model, leaders: Ints) -> Model:

@@ -1,11 +1,12 @@
 """Chooses the order of a merged search. Its work grows exponentially with the frontier's width."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
 from puzzlec.compiler.model import Model, Sweep
 from puzzlec.compiler.model.arrays import Ints
+from puzzlec.compiler.model.graphs import floods
 from puzzlec.compiler.passes.tighten import relaxed
 from puzzlec.solvers.backend import Unfit
 from puzzlec.solvers.backtrack import costs
@@ -56,22 +57,13 @@ def _breadth_first(model: Model) -> Sweep:
     ]
     most = _COMMON * np.median([len(options) for options in users if len(options) > 1] or [1])
     users = [options if len(options) <= most else [] for options in users]
+
+    def visited(starts: list[int]) -> list[int]:
+        parts = floods(starts, lambda item: (x for option in users[item] for x in reached[option]))
+        return [item for part in parts for item in part]
+
     decisions = model.decisions.tolist()
-    from_the_rim = _visited(decisions, users, reached)[::-1]
     place: Ints = np.zeros(len(users), np.int64)
-    order = _visited([item for item in from_the_rim if users[item]], users, reached)
+    order = visited([item for item in visited(decisions)[::-1] if users[item]])  # from the rim
     place[order] = np.arange(len(order))
     return Sweep("breadth first", model.decisions[np.argsort(place[decisions], kind="stable")])
-
-
-def _visited(starts: Sequence[int], users: list[list[int]], reached: list[list[int]]) -> list[int]:
-    """The items, as a search from each start in turn first meets them."""
-    seen: dict[int, None] = {}
-    for start in starts:
-        queue = [] if start in seen else [start]
-        seen[start] = None
-        for item in queue:
-            new = [near for option in users[item] for near in reached[option] if near not in seen]
-            queue += dict.fromkeys(new)
-            seen |= dict.fromkeys(new)
-    return list(seen)

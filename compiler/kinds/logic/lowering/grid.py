@@ -16,6 +16,7 @@ from puzzlec.compiler.kinds.logic.sentences import (
     Not,
     Value,
 )
+from puzzlec.compiler.model.graphs import floods
 from puzzlec.compiler.model.names import address
 from puzzlec.compiler.rules.records import FALSE, TRUE, Lit
 from puzzlec.compiler.rules.writer import Writer
@@ -192,16 +193,10 @@ class Grid:
         return solution
 
     def _parts(self, joined: dict[tuple[Cell, ...], Hashable]) -> dict[Cell, Hashable]:
-        part: dict[Cell, Hashable] = {}
-        for number, first in enumerate((cell for cell in self.cells if cell not in part), 1):
-            part[first], stack = number, [first]
-            while stack:
-                cell = stack.pop()
-                for other in self.beside[cell]:
-                    if other not in part and joined.get(edge(cell, other)):
-                        part[other] = number
-                        stack.append(other)
-        return part
+        def mates(cell: Cell) -> list[Cell]:
+            return [other for other in self.beside[cell] if joined.get(edge(cell, other))]
+
+        return {cell: n for n, part in enumerate(floods(self.cells, mates), 1) for cell in part}
 
     def _rows(self, entries: dict[Cell, Hashable]) -> list[list[Hashable]]:
         rows, columns = self.puzzle.size

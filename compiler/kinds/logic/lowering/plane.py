@@ -8,6 +8,7 @@ from puzzlec.compiler.kinds.logic import sentences as s
 from puzzlec.compiler.kinds.logic.lowering.grid import SIDES, Edge, Grid, edge, moved, outline
 from puzzlec.compiler.kinds.logic.lowering.origins import Origin
 from puzzlec.compiler.kinds.logic.puzzle import DIAGONALS, TRIANGLES
+from puzzlec.compiler.model.graphs import floods
 from puzzlec.compiler.rules.records import FALSE, TRUE, Connected, Lit
 
 Passage = tuple[s.Cell, s.Cell, Lit]  # between two places, and whether it is open
@@ -133,12 +134,8 @@ def _keep_one_pairing(grid: Grid, suits: dict[Edge, Lit], pairs: dict[Edge, Lit]
             exits[left].append((right, -write.both(suits[cell, other], -runs_on)))
             exits[right].append((left, -write.both(suits[cell, other], runs_on)))
     exits.pop(outside := face[0, 0], None)
-    while exits:  # one cluster of faces at a time, since a way out is no longer than its cluster
-        cluster = [next(iter(exits))]
-        for one in cluster:
-            cluster += {
-                other: 0 for other, _ in exits[one] if other in exits and other not in cluster
-            }
+    # One cluster of faces at a time, since a way out is no longer than its cluster.
+    for cluster in floods(exits, lambda one: (other for other, _ in exits[one] if other in exits)):
         write.expect(_LITERALS_A_STEP * len(cluster) * sum(len(exits[one]) for one in cluster))
         escapes = {outside: TRUE}
         for _, one in product(cluster, repeat=2):
@@ -146,19 +143,15 @@ def _keep_one_pairing(grid: Grid, suits: dict[Edge, Lit], pairs: dict[Edge, Lit]
             escapes[one] = write.any_of(ways)
         for one in cluster:
             write.require([escapes[one]])
-            del exits[one]
 
 
 def _faces(grid: Grid, fences: dict[Edge, Lit]) -> dict[s.Cell, s.Cell]:
     """For each corner, the first that it reaches, never between two cells that may pair."""
     corners = dict.fromkeys(_places(grid, 0))
     closed = {outline(other)[cell[0] == other[0]] for cell, other in fences}
-    face: dict[s.Cell, s.Cell] = {}
-    for first in corners:
-        stack = [first]
-        while stack:
-            if (corner := stack.pop()) in corners and corner not in face:
-                face[corner] = first
-                near = (moved(corner, step) for step in SIDES)
-                stack += [other for other in near if edge(corner, other) not in closed]
-    return face
+
+    def onward(corner: s.Cell) -> list[s.Cell]:
+        near = (moved(corner, step) for step in SIDES)
+        return [other for other in near if other in corners and edge(corner, other) not in closed]
+
+    return {corner: face[0] for face in floods(corners, onward) for corner in face}

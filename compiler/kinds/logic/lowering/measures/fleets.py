@@ -4,6 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
+import numpy as np
+
+from puzzlec.compiler.geometry.grids import SQUARE
 from puzzlec.compiler.kinds.logic import sentences as s
 from puzzlec.compiler.kinds.logic.lowering.areas import Area, Figure
 from puzzlec.compiler.kinds.logic.lowering.figures import form
@@ -28,7 +31,7 @@ def demand_fleet(measures: Measures, fleet: s.Fleet, areas: Iterable[Area]) -> N
 def demand_fleet_of(measures: Measures, fleet: s.Fleet, network: Network, origin: Origin) -> None:
     """Groups or parts need no areas. Each cell, and each link, lies in exactly one figure."""
     write, beside = measures.write, measures.grid.beside
-    shape = s.Shape(tuple(filter(_is_connected, fleet.figures)))
+    shape = s.Shape(tuple(x for x in fleet.figures if SQUARE.is_connected(np.array([*x]))))
     laid = [(figure, write.boolean()) for figure in measures.laid(shape, network.inside)]
     over: dict[s.Cell | Edge, list[Lit]] = defaultdict(list)
     for figure, literal in laid:
@@ -52,11 +55,3 @@ def _count(write: Writer, fleet: s.Fleet, laid: Iterable[tuple[Figure, Lit]]) ->
         by_form[form(figure)].append(literal)
     for shape, copies in Counter(map(form, fleet.figures)).items():
         write.count(by_form[shape], copies, copies)
-
-
-def _is_connected(figure: Figure) -> bool:
-    reached = [min(figure)]
-    for row, column in reached:
-        near = (row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1)
-        reached += [cell for cell in near if cell in figure and cell not in reached]
-    return len(reached) == len(figure)
