@@ -1,7 +1,6 @@
 """Builds a model from whole arrays at a time, so that a million options take no Python loop."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,6 +18,12 @@ class Entries:
 
     def __init__(self) -> None:
         self._parts: list[list[Ints]] = [[np.zeros(0, np.int32)] for _ in range(3)]
+
+    @classmethod
+    def of(cls, table: Sparse, new_rows: Ints | None = None) -> "Entries":
+        entries, row = cls(), table.row if new_rows is None else new_rows[table.row]
+        entries.add(row, table.column, table.value)
+        return entries
 
     def add(self, *triple: ArrayLike) -> None:
         shape = np.broadcast(*triple).shape
@@ -90,8 +95,7 @@ class Builder:
         build._shared, build._extreme = model.shared_names, model.extreme
         build._lo, build._hi = [model.lo], [model.hi]
         build._families, build._sweeps = list(model.families), list(model.sweeps)
-        build._covers.add(model.covers.row, model.covers.column, model.covers.value)
-        build._colours.add(model.colours.row, model.colours.column, model.colours.value)
+        build._covers, build._colours = Entries.of(model.covers), Entries.of(model.colours)
         if model.numbers is not None:
             build.number(np.arange(model.n_options), model.numbers)
         return build
@@ -206,14 +210,14 @@ class Builder:
         if not self._sweeps:
             self.decide("as listed", np.flatnonzero(np.concatenate(self._hi) <= 1))
         self._decide_the_rest()
-        model = Model(
+        return Model(
             lo=np.concatenate(self._lo),
             hi=np.concatenate(self._hi),
             covers=self._covers.summed(height),
             colours=colours,
             edges=Sparse.of(height, *self._edges.arrays()) if self._edges else None,
             families=tuple(self._families),
-            sweeps=tuple(self._sweeps),
+            sweeps=tuple(_distinct(self._sweeps)),
             item_names=self._items,
             shared_names=self._shared,
             option_names=self._options,
@@ -222,7 +226,6 @@ class Builder:
             connections=self._built_connections(height) if self._rooted else None,
             numbers=self._built_numbers(height) if self._numbers else None,
         )
-        return replace(model, sweeps=tuple(_distinct(model.sweeps)))
 
     def _built_numbers(self, height: int) -> Ints:
         numbers = np.zeros(height, np.int32)

@@ -16,8 +16,9 @@ import numpy as np
 
 from puzzlec.compiler.builder import Builder
 from puzzlec.compiler.errors import listed, plural, quoted
+from puzzlec.compiler.kind import Grouping
 from puzzlec.compiler.model import UNBOUNDED, Model, bounds_text
-from puzzlec.compiler.model.arrays import Ints, Sparse
+from puzzlec.compiler.model.arrays import Ints
 from puzzlec.compiler.reading.schema import BOOLEANS, LARGEST, about, fault
 
 Look = TypeVar("Look", bound=Hashable)
@@ -198,12 +199,11 @@ def seek_copies(build: Builder, stocks: Sequence[Stock[Look]], stock_of: Ints, n
         build.seek(int(item), most=stocks[sought[0]].goal == "most")
 
 
-def uses_of(model: Model, items: Ints) -> Sparse:
-    """For `count --by`: for each option, the places in `items` of those that it covers."""
-    place = np.full(model.n_items, -1)
-    place[items] = np.arange(len(items))
-    covers = model.covers.keep(place[model.covers.column] >= 0)
-    return Sparse.of_sorted(model.n_options, covers.row, place[covers.column], covers.value)
+def by_pieces(model: Model, noun: str) -> Grouping:
+    """For `count --by pieces`. Their items have names such as "tile 3"."""
+    items = [item for item in model.family("piece") if model.item_names[item].startswith(noun)]
+    labels = [model.item_names[item].removeprefix(f"{noun} ") for item in items]
+    return Grouping(labels, model.uses(np.array(items, np.int64)))
 
 
 def goal_conventions(pieces: Sequence[Piece[Look]], noun: str) -> list[str]:

@@ -11,7 +11,7 @@ import numpy as np
 
 from puzzlec.compiler.cnf.sums import Shape
 from puzzlec.compiler.model import Model
-from puzzlec.compiler.model.arrays import Ints, Sparse, halves, paired, ranges, totals
+from puzzlec.compiler.model.arrays import Ints, Sparse, numbered_pairs, ranges, totals
 
 
 class ColourAtoms:
@@ -19,21 +19,19 @@ class ColourAtoms:
 
     def __init__(self, model: Model) -> None:
         table = model.colours
-        keys, colour = np.unique(paired(table.column, table.value), return_inverse=True)
-        self.first, self.end = model.n_options, model.n_options + len(keys)
+        colour, shared, _ = numbered_pairs(table.column, table.value)
+        self.first, self.end = model.n_options, model.n_options + len(shared)
         atoms = np.arange(self.first, self.end)
         #: For each shared item, its colours.
-        self.palettes = Sparse.of_sorted(model.n_shared, halves(keys)[0], atoms, atoms)
+        self.palettes = Sparse.of_sorted(model.n_shared, shared, atoms, atoms)
         matters = self.palettes.lengths[table.column] > 1
         self.option, self.colour = table.row[matters], atoms[colour[matters]]
         self._bind(model, table.column[matters])
 
     def _bind(self, model: Model, shared: Ints) -> None:
         decision = model.decisions[model.owners(model.decisions)][self.option]
-        pairs, pair, sizes = np.unique(
-            paired(decision, shared), return_inverse=True, return_counts=True
-        )
-        binder, bound = halves(pairs)
+        pair, binder, bound = numbered_pairs(decision, shared)
+        sizes = totals(pair, len(bound))
         binds = (model.lo[binder] > 0) & (sizes == model.coverers.lengths[binder])
         first_colour = self.first + self.palettes.start[bound]
         n_rows = self.palettes.lengths[bound] * binds
@@ -42,9 +40,8 @@ class ColourAtoms:
         #: For each binding decision and each colour of what it binds: the colour, and its support.
         self.supported = ranges(first_colour, n_rows)
         self.supports = Sparse.of(len(self.supported), row[binds[pair]], options, options)
-        n_given = totals(
-            np.repeat(np.arange(len(pairs)), n_rows), len(pairs), self.supports.lengths > 0
-        )
+        pair_of_row = np.repeat(np.arange(len(bound)), n_rows)
+        n_given = totals(pair_of_row, len(bound), self.supports.lengths > 0)
         #: The shared items whose colours are the options of one decision.
         self.mirrored = bound[n_given == sizes]
 

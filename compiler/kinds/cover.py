@@ -4,6 +4,8 @@ from collections import Counter
 from random import Random
 from typing import Annotated, Literal, NamedTuple
 
+import numpy as np
+
 from puzzlec.compiler.builder import Builder
 from puzzlec.compiler.errors import quoted, suggestion
 from puzzlec.compiler.kind import Data, Grouping, Kind, Lowering, SpecKeys
@@ -137,8 +139,7 @@ options:                       # a solution is a set of these
         """The gaps are the items that no option covers."""
         if by != "gaps":
             return None
-        covers = lowering.model.covers
-        return Grouping([*self.items], covers.keep(covers.column < len(self.items)), unused=True)
+        return Grouping([*self.items], lowering.model.uses(np.arange(len(self.items))), unused=True)
 
     @classmethod
     def random_keys(cls, rng: Random) -> RawKeys:

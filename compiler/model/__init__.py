@@ -134,9 +134,14 @@ class Model:
         return totals(self.covers.column, self.n_items, self.covers.value)
 
     @property
+    def capacity(self) -> Ints:
+        """The most that each item can be covered."""
+        return np.minimum(self.hi, self.supply)
+
+    @property
     def is_hopeless(self) -> bool:
         """Whether some item needs more cover than there is, or than it may have."""
-        return bool((np.minimum(self.hi, self.supply) < self.lo).any())
+        return bool((self.capacity < self.lo).any())
 
     @cached_property
     def forced(self) -> Bools:
@@ -188,6 +193,13 @@ class Model:
         """How often each option covers an item."""
         return totals(self.coverers.columns(item), self.n_options, self.coverers.values(item))
 
+    def uses(self, items: Ints) -> Sparse:
+        """For each option: (place in `items`, weight)."""
+        place = np.full(self.n_items, -1, np.int32)
+        place[items] = np.arange(len(items))
+        covers = self.covers.keep(place[self.covers.column] >= 0)
+        return replace(covers, column=place[covers.column])
+
     def name(self, option: int) -> str:
         return self.option_names[int(self.origin[option])]
 
@@ -221,6 +233,13 @@ class Model:
                 for symmetry in (self.symmetries if respected else ())
             ),
         )
+
+    def pruned(self, dead: Bools) -> "Model":
+        """Without these options, which are in no solution; and so neither are their images."""
+        live = ~dead
+        for symmetry in self.symmetries:
+            live[symmetry.image[~live]] = False
+        return self.keeping(live)
 
     def contradicted(self) -> "Model":
         """With no option, and an item that needs one."""
@@ -265,24 +284,19 @@ class Model:
         """With one more exactly-once item for each name, covered by the option beside it."""
         return self.demanding(names, options, np.arange(len(options)), 1)
 
-    def demanding(self, names: NameBlock, options: Ints, items: Ints, hi: int) -> "Model":
+    def demanding(
+        self, names: NameBlock, options: Ints, items: Ints, hi: int, *, implied: bool = False
+    ) -> "Model":
         """With an item for each name, to be covered 1 to `hi` times. `items` count from 0."""
         new = range(self.n_items, self.n_items + len(names))
-        ones = np.ones(len(names), np.int64)
-        covers = Sparse.of(
-            self.n_options,
-            np.concatenate([self.covers.row, options]),
-            np.concatenate([self.covers.column, new.start + items]),
-            np.concatenate([self.covers.value, np.ones(len(options), np.int64)]),
-        )
         return replace(
             self,
-            lo=np.concatenate([self.lo, ones]),
-            hi=np.concatenate([self.hi, hi * ones]),
-            covers=covers,
-            families=(*self.families, Family("required", new)),
+            lo=np.append(self.lo, np.full(len(names), 1)),
+            hi=np.append(self.hi, np.full(len(names), hi)),
+            covers=self.covers.plus(self.n_options, (options, new.start + items, 1)),
+            families=(*self.families, Family("either" if implied else "required", new, implied)),
             item_names=self.item_names.plus(names),
-            symmetries=(),
+            symmetries=self.symmetries if implied else (),
         )
 
 

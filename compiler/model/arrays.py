@@ -49,6 +49,15 @@ def halves(pairs: Ints) -> tuple[Ints, Ints]:
     return pairs >> 32, pairs & 0xFFFFFFFF
 
 
+def numbered_pairs(first: Ints, second: Ints) -> tuple[Ints, Ints, Ints]:
+    """Numbers the different pairs. Gives each pair's number, and each number's two halves.
+
+    The pairs (0, 7), (1, 5), (0, 7) give [0, 1, 0], and then [0, 1] and [7, 5].
+    """
+    pairs, number = np.unique(paired(first, second), return_inverse=True)
+    return number, *halves(pairs)
+
+
 def groups(*keys: Ints) -> list[Ints]:
     """The places at which all the keys are equal. The keys [7, 5, 7] give [1] and [0, 2]."""
     order = np.lexsort(keys[::-1])
@@ -138,6 +147,11 @@ class Sparse:
         """The rows of each length, shortest first: their numbers, and a matrix of their columns."""
         for rows in groups(self.lengths):
             yield rows, self.column[self.start[rows, None] + np.arange(self.lengths[rows[0]])]
+
+    def plus(self, height: int, *entries: tuple[ArrayLike, ArrayLike, ArrayLike]) -> "Sparse":
+        """With this height, and more rows, columns and values. Each three broadcast."""
+        parts = [(self.row, self.column, self.value), *(np.broadcast_arrays(*x) for x in entries)]
+        return Sparse.of(height, *(np.concatenate(x, axis=None) for x in zip(*parts, strict=True)))
 
     def transposed(self, width: int) -> "Sparse":
         return Sparse.of(width, self.column, self.row, self.value)

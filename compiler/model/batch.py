@@ -25,6 +25,13 @@ def batch_of(solutions: Iterable[Sequence[int]]) -> Batch:
     return np.array(padded, np.int32).reshape(len(rows), width)
 
 
+def batch_of_runs(lengths: Ints, options: Ints) -> Batch:
+    """The same from the solutions end to end."""
+    batch = np.full((len(lengths), lengths.max(initial=0)), PAD, np.int32)
+    batch[np.arange(batch.shape[1]) < lengths[:, None]] = options
+    return np.sort(batch, axis=1)
+
+
 def solutions_in(batch: Batch) -> list[list[int]]:
     rows: list[list[int]] = batch.tolist()
     if batch.size and batch[:, 0].min() == PAD:

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from puzzlec.compiler.model.arrays import Bools, Ints, Sparse, components, halves, marked, paired
+from puzzlec.compiler.model.arrays import Bools, Ints, Sparse, components, marked, numbered_pairs
 from puzzlec.compiler.model.names import Names
 
 ALWAYS = -1  # in place of an option
@@ -61,10 +61,9 @@ class Switches:
 
 def linked(n_options: int, options: Ints, tails: Ints, heads: Ints) -> tuple[Ints, Ints, Switches]:
     """The tails, heads and switches of the different links among these. A loop is none."""
-    ends = paired(np.minimum(tails, heads), np.maximum(tails, heads))
-    pairs, links = np.unique(ends[tails != heads], return_inverse=True)
-    switches = Switches.of(n_options, len(pairs), options[tails != heads], links)
-    return *halves(pairs), switches
+    lesser, greater, is_link = np.minimum(tails, heads), np.maximum(tails, heads), tails != heads
+    links, tails, heads = numbered_pairs(lesser[is_link], greater[is_link])
+    return tails, heads, Switches.of(n_options, len(tails), options[is_link], links)
 
 
 class Pieces(NamedTuple):

@@ -14,14 +14,13 @@ concluded from them is worked out in whole numbers.
 """
 
 from collections.abc import Callable
-from dataclasses import replace
 from math import inf
 
 import numpy as np
 from numpy.typing import NDArray
 
-from puzzlec.compiler.model import UNBOUNDED, Family, Model
-from puzzlec.compiler.model.arrays import Bools, Ints, Sparse, distinct, ranges
+from puzzlec.compiler.model import UNBOUNDED, Model
+from puzzlec.compiler.model.arrays import Ints, distinct, halves, paired, ranges
 
 Floats = NDArray[np.floating]
 _STEPS_A_ROUND, _MOST_ROUNDS = 50, 20
@@ -41,7 +40,7 @@ def priced(model: Model, item: int, check: Callable[[], None]) -> Model:
     if model.n_options < _FEWEST_PRICED or model.is_hopeless:
         return model
     loose, worth = model.bounded(item, 0, UNBOUNDED), model.worths(item)
-    goals = {1: int(model.lo[item]), -1: -int(min(model.hi[item], model.supply[item]))}
+    goals = {1: int(model.lo[item]), -1: -int(model.capacity[item])}
     for sign, goal in goals.items():
         if model.settled and model.settled.most != (sign > 0):
             continue
@@ -95,39 +94,12 @@ class Prices:
         is_full, is_bare = self.of_rows > slack, self.of_rows < -slack
         lo = np.where(is_full[items], np.maximum(model.lo, program.hi[items]), model.lo)
         hi = np.where(is_bare[items], np.minimum(model.hi, program.lo[items]), model.hi)
-        if (lo > model.lo).any() or (hi < np.minimum(model.hi, model.supply)).any():
+        if (lo > model.lo).any() or (hi < model.capacity).any():
             model = model.with_bounds(lo, hi)
-        model = _with_one_of_each(model, program.pairs[is_full[pairs]])
-        return model.keeping(~_with_images(model, self.profits < -slack))
-
-
-def _with_one_of_each(model: Model, pairs: Ints) -> Model:
-    """With an exactly-once item for each pair of options."""
-    if not len(pairs):
-        return model
-    new = range(model.n_items, model.n_items + len(pairs))
-    ones, covers = np.ones(len(pairs), np.int64), model.covers
-    names = [f"{model.name(one)} or {model.name(other)}" for one, other in pairs.tolist()]
-    return replace(
-        model,
-        lo=np.append(model.lo, ones),
-        hi=np.append(model.hi, ones),
-        covers=Sparse.of(
-            model.n_options,
-            np.append(covers.row, pairs),
-            np.append(covers.column, np.repeat(new, 2)),
-            np.append(covers.value, np.repeat(ones, 2)),
-        ),
-        families=(*model.families, Family("either", new, implied=True)),
-        item_names=model.item_names.plus(names),
-    )
-
-
-def _with_images(model: Model, dead: Bools) -> Bools:
-    """An image of a dead option is dead too, whatever its price."""
-    for symmetry in model.symmetries:
-        dead[symmetry.image[dead]] = True
-    return dead
+        if len(full := program.pairs[is_full[pairs]]):
+            names = [f"{model.name(one)} or {model.name(other)}" for one, other in full.tolist()]
+            model = model.demanding(names, full, np.arange(len(full))[:, None], 1, implied=True)
+        return model.pruned(self.profits < -slack)
 
 
 class _Relaxation:
@@ -140,7 +112,7 @@ class _Relaxation:
         self.row = np.concatenate([covers.column, np.repeat(pair_rows, 2)])
         self.weight = np.concatenate([covers.value, np.ones(pairs.size)])
         self.lo = np.append(model.lo, np.zeros(len(pairs), np.int64))
-        self.hi = np.append(np.minimum(model.hi, model.supply), np.ones(len(pairs), np.int64))
+        self.hi = np.append(model.capacity, np.ones(len(pairs), np.int64))
         self.pairs, self.supply = pairs, np.append(model.supply, np.full(len(pairs), 2))
         self.gains, self._largest_gain = gains.astype(np.int64), abs(gains).max(initial=0)
         self.parts: Floats = np.zeros(len(gains))
@@ -187,5 +159,5 @@ def _clashing_pairs(model: Model) -> Ints:
     sizes = np.where(uses.lengths <= _MOST_PAIRED, uses.lengths, 0)[uses.row]
     one, other = np.repeat(np.arange(len(sizes)), sizes), ranges(uses.start[uses.row], sizes)
     clash = uses.value[one] < uses.value[other]
-    pairs = np.sort([uses.column[one[clash]], uses.column[other[clash]]], axis=0).astype(np.int64)
-    return np.column_stack(divmod(distinct(pairs[0] << 32 | pairs[1]), 1 << 32))
+    pairs = np.sort([uses.column[one[clash]], uses.column[other[clash]]], axis=0)
+    return np.column_stack(halves(distinct(paired(*pairs))))

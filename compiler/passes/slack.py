@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from puzzlec.compiler.model import Family, Model, Symmetry
-from puzzlec.compiler.model.arrays import Bools, Ints, Sparse, marked, totals
+from puzzlec.compiler.model.arrays import Bools, Ints, marked, totals
 from puzzlec.compiler.passes.stocks import find_stocks
 
 #: Of the cells. Slack beyond this share prunes too little to be worth a counter.
@@ -50,28 +50,19 @@ def find_slack(model: Model) -> Slack | None:
 def filled(model: Model, slack: Slack) -> Model:
     """With a filler for each cell, after the model's own options. Those keep their numbers."""
     cells, count, counter = slack.cells, len(slack.cells), model.n_items
-    entries = np.column_stack([cells, np.full(count, counter)]).ravel()
-    fillers = Sparse.of_sorted(count, np.arange(2 * count) // 2, entries, np.ones_like(entries))
+    fillers, height = model.n_options + np.arange(count), model.n_options + count
     is_filled: Bools = marked(model.n_items, cells)
     return replace(
         model,
         lo=np.append(np.where(is_filled, 1, model.lo), 0),
         hi=np.append(model.hi, slack.most),
-        covers=_stacked(model.covers, fillers),
-        colours=_stacked(model.colours, Sparse.of_sorted(count, *[cells[:0]] * 3)),
+        covers=model.covers.plus(height, (fillers, cells, 1), (fillers, counter, 1)),
+        colours=model.colours.plus(height),
         families=(*model.families, Family("slack", range(counter, counter + 1))),
         item_names=model.item_names.plus(["the slack"]),
         option_names=model.option_names.plus([f"nothing on {model.item_names[c]}" for c in cells]),
         origin=np.append(model.origin, len(model.option_names) + np.arange(count)),
         symmetries=_extended(model, cells),
-    )
-
-
-def _stacked(upper: Sparse, lower: Sparse) -> Sparse:
-    return Sparse(
-        np.append(upper.start, upper.start[-1] + lower.start[1:]),
-        np.append(upper.column, lower.column),
-        np.append(upper.value, lower.value),
     )
 
 

@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from puzzlec.compiler.model import UNBOUNDED, Model, Sweep
-from puzzlec.compiler.model.arrays import Ints, Sparse, distinct, marked
+from puzzlec.compiler.model.arrays import Ints, distinct, marked
 from puzzlec.compiler.model.connections import ALWAYS, Connections, Switches
 
 
@@ -48,8 +48,7 @@ def switchable(model: Model, switches: Sequence[Switch]) -> Model:
     on, off = np.arange(model.n_options, height).reshape(2, size)
     pairs = model.n_items + np.arange(size)
     freed, ones = switched_off(model, switches), np.ones(size, np.int64)
-    entries = [(model.covers.row, model.covers.column, model.covers.value)]
-    entries += [(on, pairs, ones), (off, pairs, ones)]
+    entries = [(on, pairs, ones), (off, pairs, ones)]
     lo, hi = [freed.lo, ones], [freed.hi, ones]
 
     def copied(members: Iterable[Sequence[int]], options: Ints, weight: Ints) -> tuple[Ints, Ints]:
@@ -70,16 +69,13 @@ def switchable(model: Model, switches: Sequence[Switch]) -> Model:
     lo.append(np.zeros(len(items), np.int64))
     hi.append(model.hi[items] + n_switches * excess[items])
 
-    def taller(table: Sparse) -> Sparse:
-        return Sparse.of_sorted(height, table.row, table.column, table.value)
-
     return replace(
         model,
         lo=np.concatenate(lo),
         hi=np.concatenate(hi),
-        covers=Sparse.of(height, *map(np.concatenate, zip(*entries, strict=True))),
-        colours=taller(model.colours),
-        edges=model.edges and taller(model.edges),
+        covers=model.covers.plus(height, *entries),
+        colours=model.colours.plus(height),
+        edges=model.edges and model.edges.plus(height),
         connections=model.connections and _with_hubs(model.connections, switches, off, height),
         sweeps=(Sweep("switches last", np.concatenate([model.decisions, pairs])),),
         item_names=model.item_names.plus(["a switch"] * sum(map(len, lo[1:]))),

@@ -11,7 +11,7 @@ from itertools import permutations
 import numpy as np
 
 from puzzlec.compiler.model import Family, Model, Sweep
-from puzzlec.compiler.model.arrays import Bools, Ints, distinct, halves, marked, paired, totals
+from puzzlec.compiler.model.arrays import Bools, Ints, distinct, marked, numbered_pairs, totals
 from puzzlec.compiler.passes.blocks import stranded_edges
 from puzzlec.compiler.passes.margins import Margins
 from puzzlec.compiler.passes.slack import SMALL_SHARE
@@ -36,11 +36,9 @@ def tighten(model: Model, check: Callable[[], None] = lambda: None) -> Model:
             dead |= _by_colours(model, forced)
             if turn < _GRAPH_ROUNDS:
                 dead |= stranded_edges(model, forced) | _by_connections(model, forced, dead)
-            for symmetry in model.symmetries:  # an image of a dead option is dead too
-                dead[symmetry.image[dead]] = True
             if not dead.any():
                 break
-            model, equations = model.keeping(~dead), []
+            model, equations = model.pruned(dead), []
     except _Unsolvable:
         return model.contradicted()
     if model.connections:
@@ -52,7 +50,7 @@ def relaxed(model: Model, sweep: Sweep) -> Model:
     """Without lower bounds that follow from the decisions: full cells have used every piece."""
     lo, decided = model.lo.copy(), marked(model.n_items, sweep.items)
     for a, b, sizes in _equations(model):
-        most = np.minimum(model.hi, model.supply)[b]
+        most = model.capacity[b]
         if decided[a].all() and not decided[b].any() and lo[a].sum() >= most @ sizes:
             lo[b] = np.where(most >= lo[b], 0, lo[b])
     return model.with_bounds(lo, model.hi)
@@ -90,12 +88,12 @@ def _by_colours(model: Model, forced: Bools) -> Bools:
         return dead
     choice_of, choice_size = _choices(model, forced)
     choice = choice_of[option]
-    pair, pair_shared = _pairs(choice, shared)
-    hue, _ = _pairs(shared, colour)
+    pair, _, pair_shared = numbered_pairs(choice, shared)
+    hue, *_ = numbered_pairs(shared, colour)
 
     binds = np.bincount(pair)[pair] == choice_size[choice]
     binders = totals(pair_shared[distinct(pair[binds])], model.n_shared)  # for each shared item
-    _, offered_hues = _pairs(pair[binds], hue[binds])
+    *_, offered_hues = numbered_pairs(pair[binds], hue[binds])
     offers = totals(offered_hues, int(hue.max()) + 1)  # for each hue, the binders that offer it
     dead[option[offers[hue] < binders[shared]]] = True
     return dead
@@ -112,15 +110,6 @@ def _choices(model: Model, forced: Bools) -> tuple[Ints, Ints]:
     alone = len(decisions) + np.arange(model.n_options)
     sizes = np.concatenate([np.where(certain, owned, -1), np.ones(model.n_options, np.int64)])
     return np.where(forced, alone, owner), sizes
-
-
-def _pairs(first: Ints, second: Ints) -> tuple[Ints, Ints]:
-    """Numbers the different pairs. Returns each pair's number, and each number's second half.
-
-    The pairs (0, 7), (1, 5), (0, 7) give [0, 1, 0] and [7, 5].
-    """
-    keys, number = np.unique(paired(first, second), return_inverse=True)
-    return number, halves(keys)[1]
 
 
 def _entries(model: Model, family: Family) -> tuple[Ints, Ints, Ints]:
@@ -195,7 +184,7 @@ def _balanced(model: Model, equations: list[Equation]) -> Model:
 def _without_idle_items(model: Model, equations: list[Equation]) -> Model:
     """Without items that can never be broken, and totals that the other items settle."""
     idle = (model.lo == 0) & (model.hi >= model.supply)
-    exact = model.lo == np.minimum(model.hi, model.supply)
+    exact = model.lo == model.capacity
     for a, b, sizes in equations:
         used = np.flatnonzero(sizes) + b.start
         if len(used) == 1 and exact[a].all() and model.supply[a].astype(bool).sum() > 1:

@@ -5,12 +5,12 @@ everything but the visible variables can be built once for each symmetry, readin
 symmetry turns it. A symmetry then only permutes those copies.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from puzzlec.compiler.builder import Builder
 from puzzlec.compiler.model import UNBOUNDED, Model, Symmetry
 from puzzlec.compiler.model.arrays import Bools, Ints, Sparse, marked
 from puzzlec.compiler.model.connections import ALWAYS
-from puzzlec.compiler.model.names import Pattern
+from puzzlec.compiler.model.names import Pattern, texts
 from puzzlec.compiler.model.statement import Statement
 from puzzlec.compiler.passes.symmetry.automorphisms import Budget, Exhausted, Graph
 from puzzlec.compiler.rules.decomposition import NO_RULE, Decomposition
@@ -31,7 +31,6 @@ from puzzlec.compiler.rules.records import (
     Linear,
     Lit,
     Loop,
-    Reason,
     Rule,
     RuleSet,
     Table,
@@ -44,24 +43,6 @@ _MOST_ARCS = 10_000_000  # to visit in a search for the images of helpers: a ten
 _NEVER = -2  # in place of an option
 _GLOBAL = {AllDifferent, Automaton, Loop, Table}
 _LARGEST_NUMBER = 1000  # that the integer view takes as a value
-
-
-@dataclass(frozen=True)
-class _Spelt(Sequence[Any]):
-    """Names that are made when they are read."""
-
-    size: int
-    spell: Callable[[int], str]
-
-    def __len__(self) -> int:
-        return self.size
-
-    def __getitem__(self, index: Any) -> str:
-        return self.spell(int(index))
-
-
-def _names(size: int, spell: Callable[[int], str]) -> Pattern:
-    return Pattern("{}", _Spelt(size, spell))
 
 
 def _is_global(rule: Rule) -> bool:
@@ -100,6 +81,7 @@ class Modelling:
         #: For each connection, the place of its rule.
         self.connection_rules: list[int] = []
         self._item_rules: list[tuple[Ints, Ints]] = []
+        self._reasons = np.fromiter((x or "a definition" for x in written.reasons), object)
         variables = [variable for variable in written.variables if variable.name]
         self._number_options(variables)
         #: If the stand-ins do for everything, no option is added, and `visible` is only a range.
@@ -124,7 +106,7 @@ class Modelling:
         places = self._place[np.fromiter(chain.from_iterable(kept), np.int64)]
         assert (places >= 0).all()
         items = np.repeat(np.arange(len(kept)), list(map(len, kept)))
-        names = _names(len(kept), lambda k: f"{name} [{k + 1}]")
+        names = Pattern("{} [{}]", [name] * len(kept), range(1, len(kept) + 1))
         return model.demanding(names, self._options[places], items, UNBOUNDED)
 
     @cached_property
@@ -198,13 +180,12 @@ class Modelling:
         sizes = [len(variable.values) for variable in variables]
         owner = np.repeat(np.arange(len(variables)), sizes)
         values = [value for variable in variables for value in variable.values]
-        options = self._build.options(
-            _names(len(values), lambda k: f"{variables[owner[k]].name}: {values[k]}")
-        )
+        names = texts(variable.name for variable in variables)
+        options = self._build.options(Pattern("{}: {}", names[owner], values))
         items = np.zeros(len(variables), np.int64)
         for family in dict.fromkeys(variable.family for variable in variables):
             places = [k for k, variable in enumerate(variables) if variable.family == family]
-            items[places] = self._build.items(family, [variables[k].name for k in places])
+            items[places] = self._build.items(family, names[places].tolist())
         self._build.cover(options, items[owner])
         if all(isinstance(value, int) and 0 < value < _LARGEST_NUMBER for value in set(values)):
             self._build.number(options, np.array(values))
@@ -239,24 +220,21 @@ class Modelling:
     def _add_copy(self, copy: int, image: Ints) -> Ints:
         build, n_visible = self._build, len(self.visible)
         literals, mark = self._order[n_visible:], "'" * copy
-        helpers = build.options(
-            _names(
-                len(literals), lambda k: f"{'not ' * int(literals[k] < 0)}h{abs(literals[k])}{mark}"
-            )
-        )
+        signs = texts(["", "not "]).take(literals < 0)
+        helpers = build.options(Pattern("{}h{}" + mark, signs, abs(literals)))
         option = np.append(np.concatenate([self.visible[image], helpers]), _NEVER)[self._place]
         option[TRUE] = ALWAYS
         if sizes := self._domain_sizes:
-            items = build.items("helper", _names(len(sizes), lambda k: f"helper {k + 1}{mark}"))
+            items = build.items("helper", Pattern("helper {}" + mark, range(1, len(sizes) + 1)))
             build.cover(option[self._domains], np.repeat(items, sizes))
             self.decisions.append(items)
         if len(ties := self._ties):
-            names = _names(len(ties), lambda k: f"h{ties[k, 1]} or not{mark}")
+            names = Pattern("h{} or not" + mark, ties[:, 1])
             build.cover(option[ties], build.items("denial", names)[:, None])
         self._add_sums(option, mark)
         for graph, rule in self._graphs:
-            graph.add(build, option, self._name(rule, len(self.connection_rules), mark))
             self.connection_rules.append(rule)
+            graph.add(build, option, f"{self._reasons[rule]} [{len(self.connection_rules)}{mark}]")
         return helpers
 
     def _add_sums(self, option: Ints, mark: str) -> None:
@@ -270,13 +248,12 @@ class Modelling:
         family_of = np.array([*map(of_reason.get, self.written.reasons), -1])[rules]
         items = np.zeros(len(ends), np.int64)
         is_implied = np.isin(rules, list(self.written.implied))
+        family_of[is_implied] = implied = families.setdefault("implied", len(families))
         for family, number in families.items():
-            if len(sums := np.flatnonzero((family_of == number) & ~is_implied)):
-                names = self._sum_names(sums, rules, mark)
-                items[sums] = self._build.items(family, names, lo[sums], hi[sums])
-        if len(sums := np.flatnonzero(is_implied)):
-            names = self._sum_names(sums, rules, mark)
-            items[sums] = self._build.items("implied", names, lo[sums], hi[sums], implied=True)
+            if len(sums := np.flatnonzero(family_of == number)):
+                names = Pattern("{} [{}" + mark + "]", self._reasons[rules[sums]], sums + 1)
+                bounds = lo[sums], hi[sums]
+                items[sums] = self._build.items(family, names, *bounds, implied=number == implied)
         if objective:
             items[-1:] = self._build.items("objective", [objective.name + mark], lo[-1], hi[-1])
             if not mark:
@@ -294,13 +271,6 @@ class Modelling:
             self._build.cover(others.column, items[entries], weights[entries])
             options, items, weights = options[rest], items[rest], weights[rest]
         self._build.cover(options, items, weights)
-
-    def _sum_names(self, sums: Ints, rules: Ints, mark: str) -> Pattern:
-        return _names(len(sums), lambda k: self._name(rules[sums[k]], sums[k], mark))
-
-    def _name(self, rule: int, number: int, mark: str) -> str:
-        reason: Reason | None = self.written.reasons[rule]
-        return f"{reason or 'a definition'} [{number + 1}{mark}]"
 
 
 class _Network:

@@ -8,10 +8,10 @@ from puzzlec.compiler.kind import Data, Grouping, Lowering
 from puzzlec.compiler.kinds.packing import text
 from puzzlec.compiler.kinds.packing.judge import judge
 from puzzlec.compiler.kinds.packing.keys import PackingKeys
-from puzzlec.compiler.kinds.packing.lowering import PackingLowerer, by_gaps, by_pieces
+from puzzlec.compiler.kinds.packing.lowering import PackingLowerer, by_gaps
 from puzzlec.compiler.kinds.packing.reading import OPTIONAL, PackingSetup, notes
 from puzzlec.compiler.model.decoding import Decoder, Printer
-from puzzlec.compiler.pieces import Likeness, goal_conventions, motion_conventions
+from puzzlec.compiler.pieces import Likeness, by_pieces, goal_conventions, motion_conventions
 from puzzlec.compiler.reading.boards import read_cell
 
 __all__ = ["OPTIONAL", "Packing", "PackingKeys"]
@@ -86,7 +86,7 @@ pieces:
 
     def grouping(self, lowering: Lowering, by: Literal["gaps", "pieces"]) -> Grouping:
         model = lowering.model
-        return by_gaps(self, model) if by == "gaps" else by_pieces(model)
+        return by_gaps(self, model) if by == "gaps" else by_pieces(model, "piece")
 
     def givens_in(self, solution: Data) -> list[Data]:
         """Each laid piece that is not given whole already."""

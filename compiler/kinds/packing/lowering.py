@@ -22,9 +22,7 @@ from puzzlec.compiler.model.arrays import Bools, Ints
 from puzzlec.compiler.model.batch import PAD, Batch
 from puzzlec.compiler.model.decoding import Decoder
 from puzzlec.compiler.model.names import Pattern, address, texts
-from puzzlec.compiler.pieces import Piece, seek_copies, stock_images, stocks_of, uses_of
-
-GAPS = "gaps"  # the name of the item that counts them
+from puzzlec.compiler.pieces import Piece, by_pieces, seek_copies, stock_images, stocks_of
 
 
 class _Pose(NamedTuple):
@@ -111,7 +109,7 @@ class PackingLowerer:
         cells = build.items("cell", Pattern("cell {}", board.cells), needs_cover)
         bounds = {f"piece {stock.name}": stock.copies for stock in self.stocks}
         if puzzle.counts_gaps:
-            bounds[GAPS] = puzzle.gaps
+            bounds["gaps"] = puzzle.gaps
         lo, hi = ([copies[end] for copies in bounds.values()] for end in (0, 1))
         pieces = build.items("piece", [*bounds], lo, hi)
         names = [f"the given piece {name} on {address(board.cells[cell])}" for cell, name in givens]
@@ -213,25 +211,12 @@ class PackingLowerer:
         return np.concatenate([*images, gaps])
 
 
-# What `count --by` sorts packings by: the cells left empty, or the pieces used.
-
-
 def by_gaps(puzzle: PackingSetup, model: Model) -> Grouping:
-    """A cell goes by its label, or else by its address."""
+    """For `count --by gaps`. A cell goes by its label, or else by its address."""
     board, cells = puzzle.board, np.flatnonzero(puzzle.optional)
     label_at = {place: label for label, places in board.labels.items() for place in places}
     places = map(tuple, board.cells[cells].tolist())
     labels = [label_at.get(place) or address(place) for place in places]
-    uses = uses_of(model, np.array(model.family("cell"))[cells])
-    lays_piece = uses_of(model, _pieces(model)).lengths > 0  # a counted gap has an option too
+    uses = model.uses(np.array(model.family("cell"))[cells])
+    lays_piece = by_pieces(model, "piece").uses.lengths > 0  # a counted gap has an option too
     return Grouping(labels, uses.keep(lays_piece[uses.row]), unused=True)
-
-
-def by_pieces(model: Model) -> Grouping:
-    items = _pieces(model)
-    labels = [model.item_names[item].removeprefix("piece ") for item in items.tolist()]
-    return Grouping(labels, uses_of(model, items))
-
-
-def _pieces(model: Model) -> Ints:
-    return np.array([i for i in model.family("piece") if model.item_names[i] != GAPS], np.int64)

@@ -3,8 +3,6 @@
 from random import Random
 from typing import Any, Literal
 
-import numpy as np
-
 from puzzlec.compiler.kind import Data, Grouping, Lowering
 from puzzlec.compiler.kinds.tiles import text
 from puzzlec.compiler.kinds.tiles.judge import judge
@@ -12,10 +10,10 @@ from puzzlec.compiler.kinds.tiles.lowering import TilesLowerer
 from puzzlec.compiler.kinds.tiles.reading import Given, TilesKeys, TilesSetup, notes
 from puzzlec.compiler.pieces import (
     Likeness,
+    by_pieces,
     goal_conventions,
     goal_of,
     motion_conventions,
-    uses_of,
 )
 
 __all__ = ["Given", "Tiles", "TilesKeys"]
@@ -77,11 +75,7 @@ tiles:                  # edges clockwise from the top
         return list(notes(self))
 
     def grouping(self, lowering: Lowering, by: Literal["gaps", "pieces"]) -> Grouping | None:
-        if by == "gaps":
-            return None
-        model, items = lowering.model, lowering.model.family("piece")
-        names = [model.item_names[item].removeprefix("tile ") for item in items]
-        return Grouping(names, uses_of(model, np.array(items, np.int64)))
+        return by_pieces(lowering.model, "tile") if by == "pieces" else None
 
     def givens_in(self, solution: Data) -> list[Data]:
         settled = {given.cell for given in self.givens if given.look}

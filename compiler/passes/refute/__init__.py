@@ -60,7 +60,7 @@ def _areas(model: Model, stocks: Ints) -> Iterator[Certificate]:
 
 def _exact_colourings(model: Model, stocks: Ints) -> Iterator[Certificate | None]:
     """Under which every option weighs 0, and the items that have an exact cover do not."""
-    exact = _only(model, model.lo == np.minimum(model.hi, model.supply))
+    exact = _only(model, model.lo == model.capacity)
     for colouring in colourings(exact, _sizes(exact, stocks)):
         if colouring is not None and colouring[0] @ model.lo % colouring[1]:
             yield Certificate(colouring[0], stocks[:0], colouring[1])
@@ -69,7 +69,7 @@ def _exact_colourings(model: Model, stocks: Ints) -> Iterator[Certificate | None
 
 def _loose_colourings(model: Model, stocks: Ints) -> Iterator[Certificate | None]:
     """Those that would hold if no cell stayed empty. A few gaps may not make up the difference."""
-    is_exact = model.lo == np.minimum(model.hi, model.supply)
+    is_exact = model.lo == model.capacity
     is_cell = marked(model.n_items, model.decisions) & ~marked(model.n_items, stocks)
     cells = _only(model, is_exact | is_cell)
     sizes = _sizes(cells, stocks)
@@ -120,7 +120,7 @@ def _shortages(model: Model, stocks: Ints) -> Iterator[Certificate | None]:
 
 def _rounded(model: Model, weights: NDArray[np.float64]) -> Iterator[Certificate]:
     """The roundings under which the items need more weight than all the options have."""
-    covers, most = model.covers, np.minimum(model.hi, model.supply)
+    covers, most = model.covers, model.capacity
     for scale in _SCALES:
         whole = np.rint(weights * scale).astype(np.int64)
         offered = totals(covers.row, model.n_options, whole[covers.column] * covers.value)

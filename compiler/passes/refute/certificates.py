@@ -87,7 +87,7 @@ def option_weights(model: Model, weights: Ints) -> Ints:
 
 def _most_cover(model: Model) -> Ints:
     """Never less than the lower bound: that fault is for `tighten` to find."""
-    most: Ints = np.maximum(model.lo, np.minimum(model.hi, model.supply))
+    most: Ints = np.maximum(model.lo, model.capacity)
     return most
 
 

@@ -44,16 +44,13 @@ def orbit_leaders(image: Ints) -> Ints:
 def _merged(model: Model, leaders: Ints) -> Model:
     """One option for each orbit, since a symmetric solution has all of an orbit or none."""
     first, orbit = np.unique(leaders, return_inverse=True)
-    covers, colours, edges = Entries(), Entries(), model.edges
-    covers.add(orbit[model.covers.row], model.covers.column, model.covers.value)
-    colours.add(orbit[model.colours.row], model.colours.column, model.colours.value)
-    agreed, torn = colours.agreed(len(first))
-    if edges is not None:
+    colours, torn = Entries.of(model.colours, orbit).agreed(len(first))
+    if (edges := model.edges) is not None:
         edges = Sparse.of(len(first), orbit[edges.row], edges.column, edges.value)
     merged = replace(
         model,
-        covers=covers.summed(len(first)),
-        colours=agreed,
+        covers=Entries.of(model.covers, orbit).summed(len(first)),
+        colours=colours,
         edges=edges,
         connections=model.connections and model.connections.renumbered(orbit, len(first)),
         origin=model.origin[first],

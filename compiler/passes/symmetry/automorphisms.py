@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puzzlec.compiler.model import Model
-from puzzlec.compiler.model.arrays import Ints, Sparse, distinct, halves, paired
+from puzzlec.compiler.model.arrays import Ints, Sparse, distinct, numbered_pairs
 
 Shades = NDArray[np.uint64]
 _MOST_MARKS = 12
@@ -44,13 +44,13 @@ class Graph:
     def __init__(self, model: Model, budget: Budget) -> None:
         self._budget, self._n_options = budget, model.n_options
         covers, uses = model.covers, model.colours
-        hues, hue = np.unique(paired(uses.column, uses.value), return_inverse=True)
-        sizes = model.n_options, model.n_items, model.n_shared, len(hues)
+        hue, owners, _ = numbered_pairs(uses.column, uses.value)
+        sizes = model.n_options, model.n_items, model.n_shared, len(owners)
         items, shared, colours, n_nodes = np.cumsum(sizes).tolist()
         every_hue = np.arange(colours, n_nodes)
         tails = np.concatenate([covers.row, uses.row, every_hue])
-        heads = np.concatenate([items + covers.column, colours + hue, shared + halves(hues)[0]])
-        weights = np.append(covers.value, np.ones(len(hue) + len(hues), np.int32))
+        heads = np.concatenate([items + covers.column, colours + hue, shared + owners])
+        weights = np.append(covers.value, np.ones(len(hue) + len(owners), np.int32))
         #: For each node: (neighbour, weight).
         self._arcs = Sparse.of(
             n_nodes, np.append(tails, heads), np.append(heads, tails), np.tile(weights, 2)
@@ -94,9 +94,8 @@ class Graph:
         image = np.empty(len(shades), np.int64)
         image[np.argsort(ours)] = np.argsort(theirs)
         is_only = len(distinct(ours[: self._n_options])) == self._n_options
-        is_right = np.array_equal(image[: len(marks)], first_images) and not len(
-            self._faults(image)
-        )
+        is_right = np.array_equal(image[: len(marks)], first_images)
+        is_right = is_right and not len(self._faults(image))
         return image[: self._n_options] if is_only and is_right else None
 
     def _marking(self, shades: Shades, node: int) -> Shades:

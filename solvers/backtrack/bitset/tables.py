@@ -13,11 +13,11 @@ from typing import NamedTuple
 import numpy as np
 
 from puzzlec.compiler.model import UNBOUNDED, Model
-from puzzlec.compiler.model.arrays import Bools, Ints, Sparse, marked, totals
+from puzzlec.compiler.model.arrays import Bools, Ints, Sparse, marked, numbered_pairs, totals
 from puzzlec.solvers.backend import Unfit
 from puzzlec.solvers.backtrack.bitset.sets import words_for
 from puzzlec.solvers.jit.rows import Buffers
-from puzzlec.solvers.jit.words import Words, packed_sets
+from puzzlec.solvers.jit.words import Words, packed_flags, packed_sets
 
 MOST_COUNTERS = 64
 MOST_BUDGETS = 6
@@ -76,12 +76,10 @@ class Tables:
 
     def __init__(self, roles: Roles) -> None:
         self.roles, self.model = roles, roles.model
-        model, covers = roles.model, roles.model.covers
+        model, covers, colours = roles.model, roles.model.covers, roles.model.colours
         reach = np.where(roles.is_clash, model.supply - 1, 0) + roles.is_need
         effect = totals(covers.row, model.n_options, reach[covers.column])
-        effect += totals(
-            model.colours.row, model.n_options, model.colourers.lengths[model.colours.column]
-        )
+        effect += totals(colours.row, model.n_options, model.colourers.lengths[colours.column])
         self.option_of: Ints = np.lexsort((-np.arange(model.n_options), effect))
         self.bit_of: Ints = np.argsort(self.option_of)
         self.words = words_for(model.n_options)
@@ -90,9 +88,7 @@ class Tables:
         self.buffers: Buffers = needs | counters | clashes
         self.all_options = self.set_of(np.flatnonzero(~marked(model.n_options, model.too_heavy)))
         n_needs = int(roles.is_need.sum())
-        self.all_needs = packed_sets(
-            1, words_for(n_needs), np.zeros(n_needs, int), np.arange(n_needs)
-        )
+        self.all_needs = packed_flags(np.ones((1, n_needs), bool), words_for(n_needs))
         self.shape = Shape(
             self.words,
             words_for(n_needs) if n_needs else 0,
@@ -108,27 +104,21 @@ class Tables:
         _check_size(count, self.words)
         return packed_sets(count, self.words, which, self.bit_of[options])
 
-    def _entries(self, items: Ints) -> tuple[Ints, Ints, Ints]:
-        """For each entry of these items: its item's place among them, its option and its weight."""
-        covers, place = self.model.covers, np.full(self.model.n_items, -1)
-        place[items] = np.arange(len(items))
-        kept = place[covers.column] >= 0
-        return place[covers.column[kept]], covers.row[kept], covers.value[kept]
-
     def _needs(self) -> Buffers:
         items = np.flatnonzero(self.roles.is_need)
         items = items[np.argsort(self.model.supply[items], kind="stable")]
-        need, option, _ = self._entries(items)
+        uses = self.model.uses(items)
         bits, need_words = 64 * self.words if len(items) else 0, words_for(len(items))
         _check_size(bits, need_words)
-        meets = packed_sets(bits, need_words, self.bit_of[option], need)
-        candidates = self._sets(len(items), need, option)
+        meets = packed_sets(bits, need_words, self.bit_of[uses.row], uses.column)
+        candidates = self._sets(len(items), uses.column, uses.row)
         return {"meets": meets, "meets_by_word": meets.T.copy(), "candidates": candidates}
 
     def _counters(self) -> Buffers:
         """The budgets come first, led by one for the free options, if there are any."""
         roles, model = self.roles, self.model
-        counter, option, weight = self._entries(roles.counters)
+        uses = model.uses(roles.counters)
+        counter, option, weight = uses.column, uses.row, uses.value
         lo, hi = model.lo[roles.counters], model.hi[roles.counters]
         is_budget = np.arange(len(lo)) < len(roles.budgets)
         if len(free := np.flatnonzero(roles.is_free)):
@@ -154,15 +144,14 @@ class Tables:
         if self.roles.depth < 2:
             return {"rivals": np.zeros((0, self.words), np.uint64)}
         items = np.flatnonzero(self.roles.is_clash)
-        clash, option, _ = self._entries(items)
-        pairs = colours.column.astype(np.int64) << 32 | colours.value.astype(np.uint32)
-        hues, hue = np.unique(pairs, return_inverse=True)
-        alike = self._sets(len(hues), hue, colours.row)
-        unlike = self._sets(model.n_shared, colours.column, colours.row)[hues >> 32] & ~alike
-        rivals = self._sets(len(items), clash, option)
+        uses = model.uses(items)
+        hue, shared, _ = numbered_pairs(colours.column, colours.value)
+        alike = self._sets(len(shared), hue, colours.row)
+        unlike = self._sets(model.n_shared, colours.column, colours.row)[shared] & ~alike
+        rivals = self._sets(len(items), uses.column, uses.row)
         rivals = np.concatenate([rivals, unlike]) if len(unlike) else rivals
-        clash = np.append(clash, len(items) + hue)
-        bit = self.bit_of[np.append(option, colours.row)]
+        clash = np.append(uses.column, len(items) + hue)
+        bit = self.bit_of[np.append(uses.row, colours.row)]
         clashes = Sparse.of(model.n_options, bit, clash, clash)
         if max(len(clash), model.n_options) * self.words > MOST_MERGED:
             return {"rivals": rivals, "clashes": clashes.column, "clashes_start": clashes.start}

@@ -9,7 +9,7 @@ import numpy as np
 
 from puzzlec.compiler.model import Model
 from puzzlec.compiler.model.arrays import Ints, Sparse
-from puzzlec.compiler.model.batch import PAD, Batch
+from puzzlec.compiler.model.batch import Batch, batch_of_runs
 from puzzlec.compiler.passes.cubes import WHOLE, Cube
 from puzzlec.solvers.backtrack import costs
 from puzzlec.solvers.backtrack.engine import Engine, Estimate, compiled_for, probes_each
@@ -256,8 +256,4 @@ class _Workspace:
         written = self.output[: self["written"]]
         is_end = written == kernel.END
         lengths = np.diff(np.flatnonzero(is_end), prepend=-1) - 1
-        width = lengths.max(initial=0)
-        batch = np.full((len(lengths), width), PAD, np.int32)
-        batch[np.arange(width) < lengths[:, None]] = written[~is_end]
-        batch.sort(axis=1)
-        return batch
+        return batch_of_runs(lengths, written[~is_end])

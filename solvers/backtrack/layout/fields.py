@@ -15,7 +15,7 @@ from math import comb
 
 import numpy as np
 
-from puzzlec.compiler.model.arrays import Bools, Ints, Sparse, totals
+from puzzlec.compiler.model.arrays import Bools, Ints, Sparse, numbered_pairs, totals
 from puzzlec.solvers.backend import Unfit
 from puzzlec.solvers.backtrack.layout.levels import Levels, spans
 from puzzlec.solvers.run import Run
@@ -55,7 +55,7 @@ class Fields:
     def __init__(self, levels: Levels, run: Run) -> None:
         model = levels.model
         self.is_flag = (model.hi == 1) | ((model.lo <= 1) & (model.hi >= model.supply))
-        widths = np.where(self.is_flag, 1, bit_lengths(np.minimum(model.hi, model.supply)))
+        widths = np.where(self.is_flag, 1, bit_lengths(model.capacity))
         first, last = spans(model.colourers, levels.owner)
         #: For each use of a shared item: the code of its colour, and whether that is a seam.
         self.code, self.is_seam, code_widths = _colour_codes(levels, first, last)
@@ -105,8 +105,8 @@ def bit_lengths(numbers: Ints) -> Ints:
 
 def palettes(uses: Sparse, n_shared: int) -> tuple[Ints, Ints]:
     """For each use of a shared item, its colour's number there; and how many colours each has."""
-    hues, hue = np.unique(uses.column.astype(np.int64) << 32 | uses.value, return_inverse=True)
-    palette = totals(hues >> 32, n_shared)
+    hue, shared, _ = numbered_pairs(uses.column, uses.value)
+    palette = totals(shared, n_shared)
     return hue - (np.cumsum(palette) - palette)[uses.column], palette
 
 

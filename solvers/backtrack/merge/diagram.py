@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from puzzlec.compiler.model.arrays import Ints, ranges
-from puzzlec.compiler.model.batch import PAD, Batch
+from puzzlec.compiler.model.arrays import Ints
+from puzzlec.compiler.model.batch import Batch, batch_of_runs
 from puzzlec.solvers.backend import Unfit
 from puzzlec.solvers.backtrack.merge.layers import Layers, OutOfRoom
 from puzzlec.solvers.run import Run
@@ -84,12 +84,5 @@ class Diagram:
                 rank[beyond] -= ways[beyond].astype(rank.dtype)
                 arc[beyond] = earlier[arc[beyond]]
             state, moves[:, level] = parent[arc], move[arc]
-        return self._options_of(moves)
-
-    def _options_of(self, moves: Ints) -> Batch:
         table = self._frontier.options
-        lengths = table.lengths[moves].sum(axis=1)
-        batch = np.full((len(moves), lengths.max()), PAD, np.int32)
-        rows = np.repeat(np.arange(len(moves)), lengths)
-        batch[rows, ranges(np.zeros_like(lengths), lengths)] = table.take(moves.ravel()).column
-        return np.sort(batch, axis=1)
+        return batch_of_runs(table.lengths[moves].sum(axis=1), table.take(moves.ravel()).column)

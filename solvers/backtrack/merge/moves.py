@@ -29,8 +29,8 @@ class Moves:
         covers = self._rows(model.covers)
         if totals(covers.row, size, covers.value).max() > _HEAVIEST:
             raise Unfit("its forced options weigh too much together")
-        self.covers = _entries(covers).summed(size)
-        self.colours, torn = _entries(self._rows(model.colours)).agreed(size)
+        self.covers = Entries.of(covers).summed(size)
+        self.colours, torn = Entries.of(self._rows(model.colours)).agreed(size)
         self.edges = None if model.edges is None else self._rows(model.edges)
         #: For each item, the first and the last level that could cover it; -1 if none could.
         self.first, self.last = spans(self.covers.transposed(model.n_items), self.level)
@@ -59,12 +59,6 @@ class Moves:
         self.level, self.options = self.level[kept], self.options.take(kept)
         self.covers, self.colours = self.covers.take(kept), self.colours.take(kept)
         self.edges = None if self.edges is None else self.edges.take(kept)
-
-
-def _entries(table: Sparse) -> Entries:
-    entries = Entries()
-    entries.add(table.row, table.column, table.value)
-    return entries
 
 
 def _combinations(levels: Levels) -> tuple[Ints, Sparse]:
