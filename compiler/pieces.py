@@ -18,7 +18,7 @@ from puzzlec.compiler.builder import Builder
 from puzzlec.compiler.errors import listed, plural, quoted
 from puzzlec.compiler.kind import Grouping
 from puzzlec.compiler.model import UNBOUNDED, Model, bounds_text
-from puzzlec.compiler.model.arrays import Ints
+from puzzlec.compiler.model.arrays import Ints, grouped
 from puzzlec.compiler.reading.schema import BOOLEANS, LARGEST, about, fault
 
 Look = TypeVar("Look", bound=Hashable)
@@ -160,13 +160,12 @@ class Stock(Generic[Look]):
 def stocks_of(
     pieces: Sequence[Piece[Look]], pinned: Collection[str], *, merged: bool
 ) -> list[Stock[Look]]:
-    groups: dict[Hashable, list[Piece[Look]]] = {}
-    for piece in pieces:
-        if piece.copies.hi:
-            alike = merged and piece.name not in pinned
-            # The goal counts the copies of some pieces only, which sets those apart.
-            sort = (frozenset(piece.looks), piece.goal) if alike else piece.name
-            groups.setdefault(sort, []).append(piece)
+    def sort(piece: Piece[Look]) -> Hashable:
+        """The goal counts the copies of some pieces only, which sets those apart."""
+        is_alike = merged and piece.name not in pinned
+        return (frozenset(piece.looks), piece.goal) if is_alike else piece.name
+
+    groups = grouped((sort(piece), piece) for piece in pieces if piece.copies.hi)
     return [Stock(tuple(group), group[0].name in pinned) for group in groups.values()]
 
 

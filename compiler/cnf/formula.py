@@ -10,7 +10,6 @@ A *lazy* formula is for a solver that takes clauses as it goes. There, options t
 opposite share a variable, and routes and connections wait for their `cuts`.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import chain, compress, count, pairwise
@@ -23,7 +22,7 @@ from puzzlec.compiler.cnf.counting import Clause, Clauses, Counting
 from puzzlec.compiler.cnf.cuts import Cuts
 from puzzlec.compiler.cnf.sums import Shape, Sums
 from puzzlec.compiler.model import Model
-from puzzlec.compiler.model.arrays import Ints, components, marked
+from puzzlec.compiler.model.arrays import Ints, components, grouped, marked
 from puzzlec.compiler.model.names import Names
 
 _LONGEST_COPIED = 200  # options of an item; the clauses of a longer one are not held in memory
@@ -152,9 +151,7 @@ class Cnf:
                 yield from counting.between(list(zip(row, weights, strict=True)), lo, hi)
             return
         local = Counting(len(weights), counting.amo, counting.card)
-        by_width = defaultdict(list)
-        for clause in local.between(list(enumerate(weights, 1)), lo, hi):
-            by_width[len(clause)].append(clause)
+        by_width = grouped((len(x), x) for x in local.between(list(enumerate(weights, 1)), lo, hi))
         blocks = [np.array(clauses, np.int64) for clauses in by_width.values()]
         step = 1 + _CHUNK // (1 + sum(map(len, blocks)))
         for start in range(0, len(literals), step):

@@ -7,14 +7,13 @@ Forced options are taken off the bounds first. An item whose options are `a b c`
     any other shape      left to `Counting`
 """
 
-from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from puzzlec.compiler.model import Model
-from puzzlec.compiler.model.arrays import Ints, groups, marked, totals
+from puzzlec.compiler.model.arrays import Ints, grouped, groups, marked, totals
 
 
 class Shape(NamedTuple):
@@ -78,7 +77,5 @@ class Sums:
 def _equal_rows(matrix: Ints) -> list[Ints]:
     if (matrix == matrix[0]).all():
         return [np.arange(len(matrix))]
-    by_row = defaultdict(list)
-    for place, row in enumerate(matrix):
-        by_row[row.tobytes()].append(place)
+    by_row = grouped((row.tobytes(), place) for place, row in enumerate(matrix))
     return [np.array(places) for places in by_row.values()]

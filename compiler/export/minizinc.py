@@ -4,12 +4,12 @@ The options determine every other variable, so a solver finds each solution once
 numbers of the chosen options, which comments in the file explain.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from puzzlec.compiler.export import comment
 from puzzlec.compiler.model import Model
+from puzzlec.compiler.model.arrays import grouped
 from puzzlec.compiler.model.connections import Connections, Switches
 
 
@@ -59,9 +59,7 @@ def _items(model: Model) -> Iterator[str]:
 
 def _colours(model: Model) -> Iterator[str]:
     for shared, entries in enumerate(model.colourers.lists()):
-        givers = defaultdict(list)
-        for option, colour in entries:
-            givers[colour].append(option)
+        givers = grouped((colour, option) for option, colour in entries)
         if len(givers) > 1:
             yield comment("%", f"the colour of {model.shared_names[shared]}, or 0 for none")
             yield f"var 0..{len(givers)}: colour{shared};"
@@ -77,9 +75,7 @@ def connection_lines(rule: Connections, mark: str = "") -> Iterator[str]:
     far = rule.n_nodes
     places, absent, plain, depth = (name + mark for name in ("Place", "absent", "plain", "depth"))
     present, roots, links = map(_conditions, (rule.nodes, rule.roots, rule.links))
-    members = defaultdict(list)
-    for node, connection in enumerate(rule.owner.tolist()):
-        members[connection].append(node)
+    members = grouped((owner, node) for node, owner in enumerate(rule.owner.tolist()))
     if members:
         yield f"set of int: {places} = 0..{far - 1};  % the nodes of all connections"
         yield f"array[{places}] of var bool: {absent};"

@@ -12,6 +12,7 @@ from puzzlec.compiler.integer.model import (
     Rule,
     Term,
 )
+from puzzlec.compiler.model.arrays import grouped
 from puzzlec.compiler.rules.records import Clause, Linear, Objective
 
 
@@ -103,16 +104,11 @@ class Draft:
     def _can_fail(self, terms: Sequence[Term], lo: int, hi: int) -> bool:
         """One queen in each of eight rows is eight queens, whatever the values."""
         least = most = sum(weight for literal, weight in terms if not literal.holds)
-        for variable, gains in gains_of(terms).items():
+        for variable, literals in grouped((term[0].variable, term) for term in terms).items():
+            gains: dict[int, int] = defaultdict(int)  # what each value adds to that
+            for (_, value, holds), weight in literals:
+                gains[value] += weight if holds else -weight
             other = [0] if len(gains) < len(self.variables[variable].values) else []
             least += min([*gains.values(), *other])
             most += max([*gains.values(), *other])
         return least < lo or most > hi
-
-
-def gains_of(terms: Iterable[Term]) -> dict[int, dict[int, int]]:
-    """What each value of each variable adds to the weight of the terms that say "has not"."""
-    gains: dict[int, dict[int, int]] = defaultdict(lambda: defaultdict(int))
-    for (variable, value, holds), weight in terms:
-        gains[variable][value] += weight if holds else -weight
-    return gains

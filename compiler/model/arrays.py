@@ -1,16 +1,18 @@
 """Array types, and the sparse table that holds a model of a million options."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
+Key, Value = TypeVar("Key", bound=Hashable), TypeVar("Value")
 
 
 def totals(groups: Ints, size: int, weights: ArrayLike | None = None) -> Ints:
@@ -63,6 +65,14 @@ def groups(*keys: Ints) -> list[Ints]:
     order = np.lexsort(keys[::-1])
     is_new = np.diff(np.stack(keys)[:, order]).any(axis=0)
     return np.split(order, np.flatnonzero(is_new) + 1) if len(order) else []
+
+
+def grouped(pairs: Iterable[tuple[Key, Value]]) -> defaultdict[Key, list[Value]]:
+    """The values of each key, in order. Any other key has none."""
+    values = defaultdict(list)
+    for key, value in pairs:
+        values[key].append(value)
+    return values
 
 
 def marked(size: int, members: ArrayLike) -> Bools:

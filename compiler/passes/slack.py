@@ -7,14 +7,13 @@ that covers just that cell and one of two units of slack. Then every cell must b
 The fillers follow from the other options, so the solutions correspond one to one.
 """
 
-from collections import defaultdict
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from puzzlec.compiler.model import Family, Model, Symmetry
-from puzzlec.compiler.model.arrays import Bools, Ints, marked, totals
+from puzzlec.compiler.model.arrays import Bools, Ints, grouped, marked, totals
 from puzzlec.compiler.passes.stocks import find_stocks
 
 #: Of the cells. Slack beyond this share prunes too little to be worth a counter.
@@ -73,11 +72,8 @@ def _extended(model: Model, cells: Ints) -> tuple[Symmetry, ...]:
     """
 
     def fillers_by_options(image: Ints) -> dict[bytes, list[int]]:
-        fillers = defaultdict(list)
-        for filler, cell in enumerate(cells.tolist()):
-            options = np.sort(image[model.coverers.columns(cell)]).astype(np.int64)
-            fillers[options.tobytes()].append(filler)
-        return fillers
+        options = (np.sort(image[model.coverers.columns(cell)]) for cell in cells.tolist())
+        return grouped((x.astype(np.int64).tobytes(), filler) for filler, x in enumerate(options))
 
     extended, targets = [], fillers_by_options(np.arange(model.n_options))
     for symmetry in model.symmetries:

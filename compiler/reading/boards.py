@@ -13,7 +13,7 @@ from puzzlec.compiler.errors import SpecError, listed, plural, quoted, suggestio
 from puzzlec.compiler.geometry.board import FREE, WALL, Board
 from puzzlec.compiler.geometry.grids import CUBIC, HEX, SPHERES, SQUARE, TRIANGLE, Grid
 from puzzlec.compiler.limits import Limits
-from puzzlec.compiler.model.arrays import Ints
+from puzzlec.compiler.model.arrays import Ints, grouped
 from puzzlec.compiler.reading.picture import Drawing, Row, TextPicture
 from puzzlec.compiler.reading.schema import BOOLEANS, SpecKeys, about, fault, number, position_of
 
@@ -254,10 +254,8 @@ def _read_address(written: Address, board: Board) -> tuple[int, ...]:
 
 def _read_labels(drawing: Drawing, board: Board) -> dict[str, list[tuple[int, ...]]]:
     picture = TextPicture.read(drawing, "labels", words=True)
-    labels: dict[str, list[tuple[int, ...]]] = {}
-    for word, place in _laid_over(board, picture, [r.text.split() for r in picture.rows], "labels"):
-        labels.setdefault(word, []).append(place)
-    return labels
+    words = [row.text.split() for row in picture.rows]
+    return dict(grouped(_laid_over(board, picture, words, "labels")))
 
 
 def _laid_over(

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations
 
 from puzzlec.compiler.model import UNBOUNDED
+from puzzlec.compiler.model.arrays import grouped
 from puzzlec.compiler.rules.records import (
     FALSE,
     TRUE,
@@ -78,10 +79,8 @@ class Decomposition:
             self._weighted(terms, lo, UNBOUNDED if rule.when else hi)
 
     def _all_different(self, rule: AllDifferent) -> None:
-        takers = defaultdict(list)
-        for variable in map(self._variables.__getitem__, rule.variables):
-            for value, literal in zip(variable.values, variable.literals, strict=True):
-                takers[value].append(literal)
+        variables = map(self._variables.__getitem__, rule.variables)
+        takers = grouped(pair for x in variables for pair in zip(x.values, x.literals, strict=True))
         takes_all = len(takers) <= len(rule.variables)
         for literals in takers.values():
             if takes_all or len(literals) > 1:
@@ -133,11 +132,8 @@ class Decomposition:
             self._clause(-accepts, -state, *{after for _, after in exits})
 
     def _loop(self, rule: Loop) -> None:
-        at: list[list[Lit]] = [[] for _ in rule.nodes]
-        for tail, head, literal in rule.links:
-            at[tail].append(literal)
-            at[head].append(literal)
-        for literals in at:
+        at = grouped((end, literal) for *ends, literal in rule.links for end in ends)
+        for _, literals in sorted(at.items()):
             for place, literal in enumerate(literals):
                 self._clause(-literal, *literals[:place], *literals[place + 1 :])
             for three in combinations(literals, 3):

@@ -6,6 +6,7 @@ from itertools import combinations
 from operator import neg
 
 from puzzlec.compiler.builder import HEAVIEST
+from puzzlec.compiler.model.arrays import Key, grouped
 from puzzlec.compiler.rules.records import (
     FALSE,
     TRUE,
@@ -184,6 +185,10 @@ class Writer:
             for literal in key:
                 self.define(-literal, gate)
         return self._gates[key]
+
+    def any_by_key(self, pairs: Iterable[tuple[Key, Lit]]) -> dict[Key, Lit]:
+        """For each key, whether one of its literals holds."""
+        return {key: self.any_of(literals) for key, literals in grouped(pairs).items()}
 
     def all_of(self, literals: Iterable[Lit]) -> Lit:
         return -self.any_of(map(neg, literals))

@@ -30,6 +30,7 @@ from puzzlec.compiler.kinds.logic.sentences import (
     Scope,
     Value,
 )
+from puzzlec.compiler.model.arrays import grouped
 from puzzlec.compiler.model.names import address
 
 Step = tuple[int, int]
@@ -145,11 +146,7 @@ class LogicPuzzle:
     @cached_property
     def clues_at(self) -> dict[Cell, list[Clue]]:
         """By place; a place without a clue is absent, as are the clues on sides and corners."""
-        found: dict[Cell, list[Clue]] = {}
-        for clue in self.clues:
-            if clue.point is None:
-                found.setdefault(clue.place, []).append(clue)
-        return found
+        return dict(grouped((clue.place, clue) for clue in self.clues if clue.point is None))
 
     @cached_property
     def marks(self) -> set[tuple[str, Cell]]:

@@ -54,20 +54,14 @@ class RandomRules:
 
     def relative(self) -> Any:
         def same() -> Any:
-            parts = 3 * ("parts" in self.keys)
-            return {
-                "same": self.one_of(
-                    (bool(self.values), "value"), (parts, "part"), (self.is_logic, "region")
-                )
-            }
+            values, parts = bool(self.values), 3 * ("parts" in self.keys)
+            return self.one_of((values, "value"), (parts, "part"), (self.is_logic, "region"))
 
+        shifts = [1, -1, [-1, 1], "1..any", "-2..0"]
         return self.one_of(
             (self.is_logic, "below"),
-            (2 * (self.is_logic or bool(self.values)), same),
-            (
-                3 * self.numeric,
-                lambda: {"plus": self.rng.choice([1, -1, [-1, 1], "1..any", "-2..0"])},
-            ),
+            (2 * (self.is_logic or bool(self.values)), lambda: {"same": same()}),
+            (3 * self.numeric, lambda: {"plus": self.rng.choice(shifts)}),
             (2 * self.numeric, {"within": "value"}),
             (0.7, lambda: {"within": self.rng.randint(0, 2)}),
         )
@@ -147,9 +141,8 @@ class RandomRules:
         def arithmetic() -> RawKeys:
             name = rng.choice(["sum", "sum", "product", "difference", "quotient"])
             measure = with_target(name, 6 if name in ("sum", "product") else 2)
-            measure = (
-                measure if rng.random() < 0.8 else {name: rng.choice([-1, "-2..0", "-1..any"])}
-            )
+            if rng.random() >= 0.8:
+                measure = {name: rng.choice([-1, "-2..0", "-1..any"])}
             if self.numeric and (not self.is_logic or rng.random() < 0.8):
                 return measure
             self.read.add("number")
@@ -221,10 +214,8 @@ class RandomRules:
 
     def point(self) -> RawKeys:
         self.read.add("point")
-        return {
-            "each": "point",
-            "in": self.one_of((1, "itself"), (2 * ("parts" in self.keys), "part")),
-        }
+        view = self.one_of((1, "itself"), (2 * ("parts" in self.keys), "part"))
+        return {"each": "point", "in": view}
 
     def special(self) -> RawKeys:
         """Rules whose words must suit each other."""
@@ -248,12 +239,8 @@ class RandomRules:
         def coloured() -> RawKeys:
             self.read.update(("outside", "colours"))
             passing = rng.choice([{"not": self.values[0]}, [*self.values[1:]], "cell"])
-            return {
-                "each": "outside",
-                "in": "ray",
-                "runs": passing,
-                "is": rng.choice(["clue", {"not": "clue"}]),
-            }
+            lengths = rng.choice(["clue", {"not": "clue"}])
+            return {"each": "outside", "in": "ray", "runs": passing, "is": lengths}
 
         def galaxies() -> RawKeys:
             return self.point() | {"in": "part", "shape": "symmetric"}
@@ -262,6 +249,9 @@ class RandomRules:
             self.read.add("facing")
             return self.point() | {"count": "facing", "is": self.target(True, False, 2)}
 
+        def behind() -> RawKeys:
+            return {"each": self.one_of((1, "arrow")), "in": "behind", "none": self.filter()}
+
         def shapes() -> RawKeys:
             each = "part" if "parts" in self.keys else {"group": self.filter()}
             return {"each": each, "shape": self.one_of((1, "L"), (1, "fleet"))}
@@ -269,10 +259,7 @@ class RandomRules:
         rule: RawKeys = self.one_of(
             (1, ring),
             (1, shapes),
-            (
-                0.3,
-                lambda: {"each": self.one_of((1, "arrow")), "in": "behind", "none": self.filter()},
-            ),
+            (0.3, behind),
             (1.5 * self.numeric, weighted),
             (1.5 * ("red" in self.values or "black" in self.values), coloured),
             (2 * ("parts" in self.keys), galaxies),

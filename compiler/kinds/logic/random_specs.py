@@ -71,9 +71,8 @@ def _drawn_keys(rng: Random) -> RawKeys:
     if values:
         keys["cells"] = f"{values[0]}..{values[-1]}" if isinstance(values, range) else values
     if "l" in decided:
-        keys |= {"lines": rng.choice(["centres", "centres", "sides"])} | some(
-            rng, 0.2, width=[2, 2, 3, 4]
-        )
+        keys["lines"] = rng.choice(["centres", "centres", "sides"])
+        keys |= some(rng, 0.2, width=[2, 2, 3, 4])
     if "p" in decided:
         keys["parts"] = True
     size, words = _board(rng, keys, values)
@@ -118,10 +117,8 @@ def _board(
     while True:
         size = random_size(rng, [1, 2, 2, 3, 3, 3, 4])
         size = size[0], max(size[1], 2)  # a single column has no blanks to part its words
-        holes, givens = (
-            rng.choice([0, 0, 0.15]),
-            rng.choice([0, 0, 0.4]) * bool(values and "/" not in values),
-        )
+        holes = rng.choice([0, 0, 0.15])
+        givens = rng.choice([0, 0, 0.4]) * bool(values and "/" not in values)
         words = {}
         for cell in product(range(size[0]), range(size[1])):
             word = str(rng.choice(values)) if rng.random() < givens else "."

@@ -493,13 +493,8 @@ class Rule:
     position: Position | None = field(default=None, compare=False)
 
 
-def target_has(target: Target, word: TargetWord) -> bool:
-    match target:
-        case OneOf(members) | Lengths(members):
-            return any(target_has(member, word) for member in members)
-        case Other(member):
-            return target_has(member, word)
-    return target == word
+def target_has(target: Target, *words: TargetWord) -> bool:
+    return any(term in words for term in terms_in(target))
 
 
 def reads_order(measure: Measure) -> bool:

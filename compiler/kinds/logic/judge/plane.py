@@ -53,11 +53,8 @@ def first_unpaired(filled: Filled, rule: s.Paired) -> Cell | None:
     partner: dict[Cell, Cell] = {}
 
     def suitors(cell: Cell) -> list[Cell]:
-        return [
-            x
-            for x in beside(cell)
-            if (cell in ones and x in others) or (cell in others and x in ones)
-        ]
+        sorts = [theirs for ours, theirs in ((ones, others), (others, ones)) if cell in ours]
+        return [near for near in beside(cell) if any(near in sort for sort in sorts)]
 
     for start in sorted(cell for cell in ones | others if sum(cell) % 2):
         came_from: dict[Cell, Cell] = {}
@@ -84,11 +81,8 @@ def first_crooked(filled: Filled, white: s.Filter) -> Cell | None:
     for cell in filled.puzzle.cells:
         corner = TRIANGLES.get(filled.values.get(cell, ""))
         for side in SIDES:
-            if (
-                side[0] * corner[0] + side[1] * corner[1] < 0
-                if corner
-                else filled.passes(cell, white)
-            ):
+            is_opposite = corner and side[0] * corner[0] + side[1] * corner[1] < 0
+            if is_opposite or (not corner and filled.passes(cell, white)):
                 quarters[moved((4 * cell[0], 4 * cell[1]), side)] = cell, side
 
     def touching(quarter: Cell) -> list[Cell]:
@@ -100,12 +94,8 @@ def first_crooked(filled: Filled, white: s.Filter) -> Cell | None:
         points = set()
         for quarter in area:
             down, right = quarters[quarter][1]
-            steps = (
-                (-down, -right),
-                (down + 2 * right, right + 2 * down),
-                (down - 2 * right, right - 2 * down),
-            )
-            points |= {moved(quarter, step) for step in steps}
+            ends = [(down + way * right, right + way * down) for way in (2, -2)]
+            points |= {moved(quarter, step) for step in [(-down, -right), *ends]}
         slanted = [(row + column, row - column) for row, column in points]
         if 4 * len(area) not in (_box(points), _box(slanted) // 2):
             return quarters[area[0]][0]

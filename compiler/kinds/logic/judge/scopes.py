@@ -110,10 +110,10 @@ class Filled:
                 return cell in self.links
             case "inside":
                 row, column = cell
-                above = sum(
-                    (r, column + 1) in self.links.get((r, column), ()) for r in range(row + 1)
+                above = [(r, column + 1) in self.links.get((r, column), ()) for r in range(row + 1)]
+                return sum(above) % 2 == 1 and (
+                    self.puzzle.lines == "sides" or cell not in self.links
                 )
-                return above % 2 == 1 and (self.puzzle.lines == "sides" or cell not in self.links)
         links = self.links.get(cell, {})
         if len(links) != 2 or len({*links.values()}) != 1:
             return False
@@ -126,36 +126,24 @@ class Filled:
         if test == "clue":
             return clue is None or (clue.values or clue.numbers) in ((None,), (value,))
         assert anchor
-        is_outside = clue and clue.name == OUTSIDE
-        own = self.values.get(
-            moved(anchor, clue.direction) if is_outside and clue and clue.direction else anchor
-        )
+        inwards = clue.direction if clue and clue.name == OUTSIDE else None
+        own = self.values.get(moved(anchor, inwards) if inwards else anchor)
         match test:
             case s.Same("value"):
                 return own is not None and value == own
             case s.Same(of):
-                labels: Mapping[Cell, object] = (
-                    self.parts if of == "part" else self.puzzle.region_of
-                )
+                labels = self.parts if of == "part" else self.puzzle.region_of
                 return anchor in labels and labels[anchor] == labels.get(cell)
             case s.Plus(target):
-                return (
-                    isinstance(own, int)
-                    and isinstance(value, int)
-                    and is_in(value - own, target, bool)
-                )
+                step = value - own if isinstance(own, int) and isinstance(value, int) else None
+                return step is not None and is_in(step, target, bool)
             case s.Within(steps):
                 most = own if steps is None else steps
-                return (
-                    isinstance(most, int)
-                    and abs(cell[0] - anchor[0]) + abs(cell[1] - anchor[1]) <= most
-                )
+                distance = abs(cell[0] - anchor[0]) + abs(cell[1] - anchor[1])
+                return isinstance(most, int) and distance <= most
             case "facing":
                 down, right = place.point[0] - 2 * cell[0] - 1, place.point[1] - 2 * cell[1] - 1
-                return value is not None and DIAGONALS.get(value) in (
-                    (down, right),
-                    (-down, -right),
-                )
+                return DIAGONALS.get(value or "") in ((down, right), (-down, -right))
         return cell[0] >= anchor[0]
 
     def kept(self, place: Place, only: s.Filter) -> Place:
@@ -166,10 +154,8 @@ class Filled:
                 for end in (only.one, only.other)
             )
             spans = [range(min(a, b) + 1, max(a, b)) for a in ones for b in others]
-            cells, only = (
-                [c for n, c in enumerate(cells) if any(n in span for span in spans)],
-                only.only,
-            )
+            cells = [cell for n, cell in enumerate(cells) if any(n in span for span in spans)]
+            only = only.only
         return place._replace(cells=[cell for cell in cells if self.passes(cell, only, place)])
 
     def passing(self, test: s.Filter) -> list[Cell]:

@@ -18,6 +18,7 @@ from puzzlec.compiler.kinds.logic.sentences import (
     Unmarked,
     Window,
 )
+from puzzlec.compiler.model.arrays import grouped
 from puzzlec.compiler.rules.records import TRUE, Lit
 from puzzlec.compiler.rules.writer import When, Writer
 
@@ -126,10 +127,7 @@ def strips(room: Collection[Cell]) -> Iterator[Cells]:
 
 
 def _by(grid: Grid, key: Callable[[int, int], Hashable]) -> list[Cells]:
-    found = defaultdict(list)
-    for cell in grid.cells:
-        found[key(*cell)].append(cell)
-    return [tuple(cells) for cells in found.values()]
+    return [*map(tuple, grouped((key(*cell), cell) for cell in grid.cells).values())]
 
 
 def _pairs(grid: Grid, rows: int, columns: int) -> Iterator[Cells]:

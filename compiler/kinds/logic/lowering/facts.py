@@ -69,7 +69,7 @@ class Profile:
 
 def is_plain_target(target: s.Target) -> bool:
     """Whether it does not depend on the scope's cells."""
-    return not (s.target_has(target, "half") or s.target_has(target, "first"))
+    return not s.target_has(target, "half", "first")
 
 
 def anchors(grid: Grid, scope: s.Anchors) -> Iterator[tuple[s.Cell, Clue | None]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from functools import cache, cached_property
+from itertools import combinations
 from typing import Any
 
 from puzzlec.compiler.kinds.logic.lowering.origins import Decision
@@ -16,6 +17,7 @@ from puzzlec.compiler.kinds.logic.sentences import (
     Not,
     Value,
 )
+from puzzlec.compiler.model.arrays import grouped
 from puzzlec.compiler.model.graphs import floods
 from puzzlec.compiler.model.names import address
 from puzzlec.compiler.rules.records import FALSE, TRUE, Lit
@@ -79,9 +81,8 @@ class Grid:
         for ends in outline(cell) if puzzle.lines == "sides" else onward if puzzle.lines else ():
             if ends not in self.widths:
                 words = LINE_WORDS[: puzzle.width + 1]
-                self.widths[ends] = self.write.variable(
-                    words, self._name(ends, "-"), "line"
-                ).literals
+                line = self.write.variable(words, self._name(ends, "-"), "line")
+                self.widths[ends] = line.literals
                 self.decisions += [Decision("line", ends, width) for width in range(len(words))]
         for ends in onward if puzzle.parts else ():
             join = self.write.variable(("two parts", "one part"), self._name(ends, "|"), "join")
@@ -106,11 +107,7 @@ class Grid:
     @cached_property
     def lines_at(self) -> dict[Cell, list[Lit]]:
         """For each centre or corner where a line may end."""
-        found: dict[Cell, list[Lit]] = {}
-        for ends, widths in self.widths.items():
-            for end in ends:
-                found.setdefault(end, []).append(-widths[0])
-        return found
+        return dict(grouped((end, self.line(*ends)) for ends in self.widths for end in ends))
 
     def passes(self, passing: Filter, cell: Cell) -> Lit:
         if isinstance(passing, Bound):
@@ -158,23 +155,17 @@ class Grid:
                 odd = FALSE
                 for row in range(cell[0] + 1):
                     odd = self.write.differ(odd, self.line((row, cell[1]), (row, cell[1] + 1)))
-                is_on_loop = (
-                    self.passes("visited", cell) if self.puzzle.lines == "centres" else FALSE
-                )
-                return self.write.both(odd, -is_on_loop)
+                is_crossed = self.puzzle.lines == "centres"
+                return self.write.both(odd, -self.passes("visited", cell)) if is_crossed else odd
         return self.write.any_of(list(self._bends(cell, straight=passing == "straight")))
 
     def _bends(self, cell: Cell, *, straight: bool) -> Iterator[Lit]:
         """Each way for two lines of one width, and no more, to end in a cell."""
         around = {other: self.widths[edge(cell, other)] for other in self.beside[cell]}
-        for one in around:
-            for other in around:
-                if one < other and straight == (one[0] == other[0] or one[1] == other[1]):
-                    for width in range(1, self.puzzle.width + 1):
-                        yield self.write.all_of(
-                            widths[width if end in (one, other) else 0]
-                            for end, widths in around.items()
-                        )
+        for one, other in combinations(around, 2):
+            if straight == (one[0] == other[0] or one[1] == other[1]):
+                for width in range(1, self.puzzle.width + 1):
+                    yield self.write.all_of(around[x][width * (x in (one, other))] for x in around)
 
     def decode(self, chosen: Sequence[int]) -> dict[str, Any]:
         said: dict[str, dict[tuple[Cell, ...], Hashable]] = {"cell": {}, "line": {}, "join": {}}

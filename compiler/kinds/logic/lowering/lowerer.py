@@ -31,6 +31,7 @@ from puzzlec.compiler.kinds.logic.lowering.scopes.networks import Network
 from puzzlec.compiler.kinds.logic.lowering.scopes.unlike_sizes import demand_unlike_sizes
 from puzzlec.compiler.kinds.logic.lowering.targets import Wanted, spans
 from puzzlec.compiler.kinds.logic.puzzle import LogicPuzzle
+from puzzlec.compiler.kinds.logic.wording import cells_that
 from puzzlec.compiler.limits import Limits
 from puzzlec.compiler.rules.records import TRUE, Connected, Lit, Loop, Objective
 from puzzlec.compiler.rules.writer import TooWide, Writer
@@ -120,10 +121,8 @@ class Lowerer:
             if literal == TRUE:
                 write.define(literal := write.boolean())
             literals.append(literal)
-        name = _counted(passing)
-        write.written.objective = Objective(
-            name, tuple((x, 1) for x in literals), bool(self.puzzle.most)
-        )
+        terms = tuple((literal, 1) for literal in literals)
+        write.written.objective = Objective(cells_that(passing), terms, bool(self.puzzle.most))
 
     def _sentence(self, rule: s.Rule) -> None:
         match rule.sentence:
@@ -137,9 +136,8 @@ class Lowerer:
             case "no loop":
                 forbid_loops(self.grid)
             case s.Each((s.Group() | "part" as joining,), "cell", s.Fleet() as fleet):
-                demand_fleet_of(
-                    self.measures, fleet, Network(self.grid, joining), Origin(rule, joining)
-                )
+                network = Network(self.grid, joining)
+                demand_fleet_of(self.measures, fleet, network, Origin(rule, joining))
                 self._cuts_divide |= joining == "part" and not self.facts.is_plain
             case s.Each(scopes, only, s.Fleet() as fleet):
                 demand_fleet(self.measures, fleet, self._areas(scopes, only, fleet))
@@ -233,11 +231,9 @@ class Lowerer:
         return True
 
     def _too_much(self, strip: Cells, measure: s.Borders | s.Count, most: int) -> Iterator[Cells]:
-        region = self.puzzle.region_of.get
+        regions = map(self.puzzle.region_of.get, strip)
         if isinstance(measure, s.Borders):
-            marks = [
-                (k, k + 1) for k, (a, b) in enumerate(pairwise(strip)) if region(a) != region(b)
-            ]
+            marks = [(k, k + 1) for k, (a, b) in enumerate(pairwise(regions)) if a != b]
         else:
             counted: list[Lit] = [self.grid.passes(measure.passing, cell) for cell in strip]
             marks = [(k, k) for k, literal in enumerate(counted) if literal == TRUE]
@@ -247,23 +243,3 @@ class Lowerer:
 
 def _compares(rule: s.Rule) -> bool:
     return isinstance(rule.sentence, s.Each) and isinstance(rule.sentence.measure, s.Differ)
-
-
-def _counted(passing: s.Filter) -> str:
-    """What `most` and `fewest` count, as in "most cells that are dot: 8"."""
-
-    def words(passing: s.Filter) -> str:
-        match passing:
-            case s.HasValue(word) | s.HasClue(word):
-                return str(word)
-            case s.AnyOf(members):
-                return " or ".join(map(words, members))
-            case s.Not(member):
-                return (
-                    f"not ({words(member)})"
-                    if isinstance(member, s.AnyOf)
-                    else f"not {words(member)}"
-                )
-        return str(passing)
-
-    return f"cells that are {words(passing)}"

@@ -73,20 +73,12 @@ def demand_rectangles(grid: Grid, white: s.Filter, origin: Origin) -> None:
 
     quarters = {(cell, side): is_white(cell, side) for cell in grid.cells for side in SIDES}
     for corner in _places(grid, 0):
-        write.reason = replace(
-            origin, cells=tuple(grid.near(corner, [x for x, _ in _EIGHTHS[::2]]))
-        )
+        cells = grid.near(corner, [step for step, _ in _EIGHTHS[::2]])
+        write.reason = replace(origin, cells=tuple(cells))
         ring = [quarters.get((moved(corner, step), side), FALSE) for step, side in _EIGHTHS] * 3
         for start, angle in product(range(1, 9), _CROOKED):
-            write.require(
-                sorted(
-                    {
-                        ring[start - 1],
-                        ring[start + angle],
-                        *(-x for x in ring[start : start + angle]),
-                    }
-                )
-            )
+            before, *within, after = ring[start - 1 : start + angle + 1]
+            write.require(sorted({before, after, *(-literal for literal in within)}))
 
 
 def demand_pairs(grid: Grid, rule: s.Paired, origin: Origin) -> None:
@@ -126,9 +118,8 @@ def _keep_one_pairing(grid: Grid, suits: dict[Edge, Lit], pairs: dict[Edge, Lit]
     exits: dict[s.Cell, list[tuple[s.Cell, Lit]]] = defaultdict(list)
     for (cell, other), pair in pairs.items():
         is_across = cell[0] == other[0]
-        left, right = (
-            face[corner] for corner in outline(other)[is_across][:: 1 if is_across else -1]
-        )
+        between = outline(other)[is_across]
+        left, right = (face[corner] for corner in (between if is_across else between[::-1]))
         if left != right:
             runs_on = pair if sum(cell) % 2 else -pair  # from the cell to the other
             exits[left].append((right, -write.both(suits[cell, other], -runs_on)))

@@ -83,12 +83,9 @@ class Relatives:
 
     def _plus(self, target: s.Target, own: int) -> s.Filter:
         if (target, own) not in self._shifted:
-            fitting = [
-                s.HasValue(v) for v in self.grid.puzzle.values if Wanted(target).fits(int(v) - own)
-            ]
-            self._shifted[target, own] = (
-                fitting[0] if len(fitting) == 1 else s.AnyOf(tuple(fitting))
-            )
+            fits, values = Wanted(target).fits, self.grid.puzzle.values
+            fitting = tuple(s.HasValue(value) for value in values if fits(int(value) - own))
+            self._shifted[target, own] = fitting[0] if len(fitting) == 1 else s.AnyOf(fitting)
         return self._shifted[target, own]
 
     def _in_one_part(self, anchor: s.Cell, cell: s.Cell) -> Lit:
@@ -97,10 +94,9 @@ class Relatives:
         return self.scopes.components("part").of(anchor).members.get(cell, FALSE)
 
     def _faces(self, cell: s.Cell, point: s.Cell) -> Lit:
-        for value, (down, right) in DIAGONALS.items():
-            if point in (
-                (2 * cell[0] + 1 + way * down, 2 * cell[1] + 1 + way * right) for way in (1, -1)
-            ):
+        down, right = point[0] - 2 * cell[0] - 1, point[1] - 2 * cell[1] - 1
+        for value, end in DIAGONALS.items():
+            if end in ((down, right), (-down, -right)):
                 return self.grid.passes(s.HasValue(value), cell)
         return FALSE
 

@@ -111,10 +111,8 @@ def _survives_moves(grid: Grid, measure: s.Measure, ends: set[s.Cell]) -> bool:
     match measure:
         case s.Count("cell", s.Span(least, _)):
             return least <= 2
-        case s.Count(passing, target):
-            return (
-                is_static(passing) and is_plain_target(target) and ends >= {*grid.passing(passing)}
-            )
+        case s.Count(passing, target) if is_static(passing) and is_plain_target(target):
+            return ends.issuperset(grid.passing(passing))
         case s.Arithmetic(_, target, "clue") if is_plain_target(target):
             return _survives_moves(grid, s.Equal("clue"), ends)
         case s.Equal("clue") | s.Distinct("clue"):

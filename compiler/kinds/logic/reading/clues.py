@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from puzzlec.compiler.errors import Position, SpecError, listed, plural, quoted
 from puzzlec.compiler.kinds.logic.keys import LogicKeys
-from puzzlec.compiler.kinds.logic.puzzle import ARROWS, INWARDS, OUTSIDE, Clue
+from puzzlec.compiler.kinds.logic.puzzle import ARROWS, INWARDS, OUTSIDE, Clue, places_outside
 from puzzlec.compiler.kinds.logic.sentences import Cell, Value
 from puzzlec.compiler.reading.schema import fault, node_of, number, position_of, words_of
 
@@ -105,26 +105,19 @@ def outside_clues(
         entries = entries_of(keys, side)
         if entries is None:
             continue
-        wanted, noun = (size[1], "column") if direction[0] else (size[0], "row")
-        if len(entries) != wanted:
-            found = f'"{side}" is for {plural(len(entries), noun)}, but the board has {wanted}'
+        places, noun = places_outside(size, direction), "column" if direction[0] else "row"
+        if len(entries) != len(places):
+            found = f'"{side}" is for {plural(len(entries), noun)}, but the board has {len(places)}'
             raise fault(keys, f'{found}; write "." for a {noun} without a clue', side)
-        for index, entry in enumerate(entries):
+        for place, entry in zip(places, entries, strict=True):
             position = position_of(entry) or position_of(keys, side)
             words = words_of(entry) if isinstance(entry, str) else entry
             if words == ["."]:
                 continue
-            place = {
-                "top": (-1, index),
-                "bottom": (size[0], index),
-                "left": (index, -1),
-                "right": (index, size[1]),
-            }[side]
             clue = Clue(OUTSIDE, place, (), direction, " ".join(words), position)
             if named := clues_in(",".join(words), place, position, patterns):
-                yield from (
-                    replace(clue, numbers=x.numbers, text=x.text, sort=x.name) for x in named
-                )
+                for own in named:
+                    yield replace(clue, numbers=own.numbers, text=own.text, sort=own.name)
             else:
                 yield _with_entry(clue, words, values)
 

@@ -22,6 +22,7 @@ from puzzlec.compiler.kinds.logic.reading.clues import (
 from puzzlec.compiler.kinds.logic.reading.vocabulary import Vocabulary
 from puzzlec.compiler.kinds.logic.sentences import Cell, Value
 from puzzlec.compiler.limits import Limits
+from puzzlec.compiler.model.arrays import grouped
 from puzzlec.compiler.reading.boards import (
     Address,
     Regions,
@@ -125,11 +126,9 @@ def clues_between(
 
 def cells_by_region(regions: Regions, board: Board) -> dict[str, tuple[Cell, ...]]:
     labels, numbers = regions.on(board)
-    members: list[list[Cell]] = [[] for _ in labels]
-    for (row, column), region in zip(board.cells.tolist(), numbers.tolist(), strict=True):
-        if region >= 0:
-            members[region].append((row, column))
-    return dict(zip(labels, map(tuple, members), strict=True))
+    cells = [(row, column) for row, column in board.cells.tolist()]
+    members = grouped(zip(numbers.tolist(), cells, strict=True))
+    return {label: tuple(members[number]) for number, label in enumerate(labels)}
 
 
 def refuse_other_boards(keys: LogicKeys, puzzle: LogicPuzzle) -> None:

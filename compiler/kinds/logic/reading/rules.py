@@ -132,7 +132,7 @@ def _measure(keys: MeasureKeys, scopes: tuple[s.Scope, ...], names: Vocabulary) 
         case s.All("clue") | s.First("clue"):
             _check_target(term, "clue", scopes, names)
         case s.Runs(passing, lengths) if all(getattr(x, "views", 0) == ("around",) for x in scopes):
-            if s.target_has(lengths, "first") or s.target_has(lengths, "half"):
+            if s.target_has(lengths, "first", "half"):
                 raise fault(term, 'stretches round a cell take numbers or "clue"; write one')
             return s.Ring(passing, lengths)
         case s.Arithmetic(_, total) if keys.weights is not None:
@@ -152,14 +152,13 @@ def _weighted(
 ) -> s.Weighted:
     if not isinstance(term, list) or not all(isinstance(entry, str) for entry in term):
         raise fault(term, '"weights" is a list of numbers; write one such as [10, 1, -1]')
-    if s.target_has(target, "first") or s.target_has(target, "half"):
+    if s.target_has(target, "first", "half"):
         raise fault(term, '"weights" go with numbers or "clue"; for "first", use the weight -1')
     for scope in scopes:
         if not isinstance(scope, s.Paths | s.Listed):
             raise fault(term, '"weights" are for paths; let "each" name some, or {cells: [...]}')
-        for cells in (
-            names.puzzle.paths[scope.name] if isinstance(scope, s.Paths) else [scope.cells]
-        ):
+        paths = names.puzzle.paths[scope.name] if isinstance(scope, s.Paths) else [scope.cells]
+        for cells in paths:
             if len(cells) != len(term):
                 found = f"{plural(len(term), 'weight')} for {plural(len(cells), 'cell')}"
                 raise fault(term, f"this is {found}; write one for each")

@@ -114,7 +114,7 @@ def _filter_in_braces(term: dict[str, Any], names: Vocabulary) -> s.Filter:
     if tag == "plus":
         names.require_numbers(term, tag)
         target = read_target(argument, names)
-        if any(s.target_has(target, word) for word in TARGETS if word != "any"):
+        if s.target_has(target, "clue", "half", "first"):
             raise fault(argument, '"plus" takes numbers; write one such as 1, or [-1, 1]')
         return s.Plus(target)
     word = folded(argument) if isinstance(argument, str) else ""

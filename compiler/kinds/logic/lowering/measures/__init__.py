@@ -32,6 +32,7 @@ from puzzlec.compiler.kinds.logic.lowering.measures.sequences import (
     demand_visible,
 )
 from puzzlec.compiler.kinds.logic.lowering.targets import Wanted, demand_total
+from puzzlec.compiler.model.arrays import grouped
 from puzzlec.compiler.rules.records import FALSE, TRUE, AllDifferent, Lit, Term
 from puzzlec.compiler.rules.writer import When
 
@@ -125,26 +126,22 @@ class Measures:
         for size, has_size in sizes.items():
             for first, is_first in firsts.items():
                 number = first if isinstance(first, int) else None
-                yield (
-                    Wanted(target, area.numbers, size, number, colours),
-                    members,
-                    (has_size, is_first),
-                )
+                wanted = Wanted(target, area.numbers, size, number, colours)
+                yield wanted, members, (has_size, is_first)
 
     def _split_first(self, members: Members) -> tuple[dict[Any, Lit], Members]:
         """Whether the first member has each value, or None; and the other members."""
         write, begun = self.write, FALSE
-        ways: dict[Any, list[Lit]] = {}
+        ways: list[tuple[Any, Lit]] = []
         rest = {}
         for cell, member in members.items():
             is_first = write.both(member, -begun)
             for value, holds in self.grid.holds.get(cell, {None: TRUE}).items():
-                ways.setdefault(value, []).append(write.both(is_first, holds))
+                ways.append((value, write.both(is_first, holds)))
             if begun != FALSE:
                 rest[cell] = write.both(member, begun)
             begun = write.any_of([begun, member])
-        ways.setdefault(None, []).append(-begun)
-        firsts = {value: write.any_of(literals) for value, literals in ways.items()}
+        firsts = write.any_by_key([*ways, (None, -begun)])
         return {value: literal for value, literal in firsts.items() if literal != FALSE}, rest
 
     def _reach(self, measure: Targeted, wanted: Wanted, members: Members, when: When) -> None:
@@ -165,9 +162,7 @@ class Measures:
             case s.Visible():
                 demand_visible(write, self._ranks(members), wanted, when)
             case s.Runs(passing):
-                word = [
-                    self._marks(*item, passing, bool(wanted.colours)) for item in members.items()
-                ]
+                word = [self._marks(*x, passing, bool(wanted.colours)) for x in members.items()]
                 demand_runs(write, word, wanted, when)
             case s.Borders():
                 region = self.grid.puzzle.region_of
@@ -214,11 +209,7 @@ class Measures:
 
     def _takers(self, members: Members, of: s.Of) -> list[list[Lit]]:
         """For each value, the literals that put it in the area."""
-        takers: dict[Any, list[Lit]] = {}
-        for entry in self.entries(members, of):
-            for value, literal in entry.items():
-                takers.setdefault(value, []).append(literal)
-        return list(takers.values())
+        return [*grouped(x for entry in self.entries(members, of) for x in entry.items()).values()]
 
     def _distinct(self, of: s.Of, area: Area) -> None:
         if of == "value" and area.is_fixed and self.write.is_certain(area.when):
@@ -236,9 +227,8 @@ class Measures:
         for cell, member in members.items():
             for step, side in zip(SIDES, outline(cell), strict=True):
                 other = moved(cell, step)
-                widths = grid.widths.get(
-                    side if grid.puzzle.lines == "sides" else edge(cell, other)
-                )
+                ends = side if grid.puzzle.lines == "sides" else edge(cell, other)
+                widths = grid.widths.get(ends)
                 if widths and not (other < cell and other in members):
                     is_crossing = counts(member, members.get(other, FALSE))
                     for width in range(1, len(widths)):
@@ -300,9 +290,7 @@ class Measures:
         is_simple = len(sums) == len(measures) and not s.reads_order(measure)
         if not (is_simple and area.is_fixed and self.write.is_certain(area.when)):
             return False
-        wants = [
-            (one.operation, Wanted(one.target, area.numbers, len(area.members))) for one in sums
-        ]
+        wants = [(x.operation, Wanted(x.target, area.numbers, len(area.members))) for x in sums]
         around = self.facts.distinct_around(area.members)
         if self.facts.is_stepwise:
             around = [frozenset(area.members) for _ in around]

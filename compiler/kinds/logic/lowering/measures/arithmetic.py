@@ -79,11 +79,8 @@ def demand_weighted(
         if total is None:
             return so_far
         rest = total - so_far
-        return (
-            so_far
-            if least[to_come] <= rest <= most[to_come] and rest % (units[to_come] or 1) == 0
-            else None
-        )
+        is_in_reach = least[to_come] <= rest <= most[to_come] and rest % (units[to_come] or 1) == 0
+        return so_far if is_in_reach else None
 
     demand_accepted(write, word, 0, step, wanted.fits, when)
 

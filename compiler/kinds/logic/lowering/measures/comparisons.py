@@ -7,7 +7,8 @@ from itertools import combinations
 from puzzlec.compiler.kinds.logic.lowering.areas import Area, Figure, Members
 from puzzlec.compiler.kinds.logic.lowering.figures import TURNS, form, turned
 from puzzlec.compiler.kinds.logic.lowering.measures import Measures
-from puzzlec.compiler.kinds.logic.sentences import Cell, Differ
+from puzzlec.compiler.kinds.logic.sentences import Differ
+from puzzlec.compiler.model.arrays import grouped
 from puzzlec.compiler.rules.records import FALSE, TRUE, Lit
 from puzzlec.compiler.rules.writer import When
 
@@ -70,10 +71,7 @@ class Comparisons:
         if not area.figures:
             sizes = self.write.how_many(area.members.values())
             return {size: [literal] for size, literal in sizes.items() if size}
-        ways: Classes = defaultdict(list)
-        for figure, literal in area.figures.items():
-            ways[self._class(figure)].append(literal)
-        return ways
+        return grouped((self._class(figure), x) for figure, x in area.figures.items())
 
     def _class(self, figure: Figure) -> Hashable:
         if self.differ.by == "clue":
@@ -83,21 +81,15 @@ class Comparisons:
 
     def _pairs(self) -> Iterator[tuple[int, int, Iterable[Lit]]]:
         """The areas to compare, with the ways in which they can meet."""
-        areas, write = self.areas, self.write
+        areas, write, around = self.areas, self.write, self.measures.grid.beside
         if not self.differ.touching:
             write.expect(len(areas) ** 2)
             yield from ((one, other, [TRUE]) for one, other in combinations(range(len(areas)), 2))
             return
-        over: dict[Cell, list[int]] = defaultdict(list)
-        for number, area in enumerate(areas):
-            for cell in area.members:
-                over[cell].append(number)
+        over = grouped((cell, number) for number, area in enumerate(areas) for cell in area.members)
         write.expect(sum(len(numbers) ** 2 for numbers in over.values()))
         for one, area in enumerate(areas):
-            beside = defaultdict(list)
-            for cell, member in area.members.items():
-                for neighbour in self.measures.grid.beside[cell]:
-                    beside[neighbour].append(member)
+            beside = grouped((near, x) for cell, x in area.members.items() for near in around[cell])
             for other in sorted({k for cell in beside for k in over.get(cell, ()) if k > one}):
                 theirs = [(m, beside[c]) for c, m in areas[other].members.items() if c in beside]
                 yield one, other, (write.both(m, write.any_of(ours)) for m, ours in theirs)
@@ -112,15 +104,14 @@ class Comparisons:
 
     def _values(self, members: Members) -> Marks:
         """Whether the value that comes at each place is each value."""
-        write, ways = self.write, defaultdict(list)
+        write, ways = self.write, list[tuple[Hashable, Lit]]()
         tally: list[Lit] = []
         valued = [member for cell, member in members.items() if cell in self.measures.grid.holds]
         for member, entry in zip(valued, self.measures.entries(members, "value"), strict=True):
             for place, is_there in write.exactly(tally).items():
-                for value, holds in entry.items():
-                    ways[place, value].append(write.both(is_there, holds))
+                ways += [((place, value), write.both(is_there, x)) for value, x in entry.items()]
             tally = write.counted(tally, member)
-        return {mark: write.any_of(literals) for mark, literals in ways.items()}
+        return write.any_by_key(ways)
 
     def _clues(self, members: Members) -> Marks:
         """Whether each number is there more than so often."""
@@ -132,16 +123,16 @@ class Comparisons:
 
     def _offsets(self, members: Members) -> Marks:
         """Whether a member lies at each step from the first."""
-        write, ways = self.write, defaultdict(list)
+        write, ways = self.write, list[tuple[Hashable, Lit]]()
         cells, begun = sorted(members), FALSE
         for place, first in enumerate(cells):
             is_first = write.both(members[first], -begun)
             for cell in cells[place + 1 :]:
                 step = cell[0] - first[0], cell[1] - first[1]
-                ways[step].append(write.both(is_first, members[cell]))
+                ways.append((step, write.both(is_first, members[cell])))
             if (begun := write.any_of([begun, members[first]])) == TRUE:
                 break
-        return {mark: write.any_of(literals) for mark, literals in ways.items()}
+        return write.any_by_key(ways)
 
 
 def _open_conditions(area: Area) -> When:

@@ -14,6 +14,7 @@ from puzzlec.compiler.kinds.logic.lowering.grid import Edge
 from puzzlec.compiler.kinds.logic.lowering.measures import Measures
 from puzzlec.compiler.kinds.logic.lowering.origins import Origin
 from puzzlec.compiler.kinds.logic.lowering.scopes.networks import Network
+from puzzlec.compiler.model.arrays import grouped
 from puzzlec.compiler.rules.records import Lit
 from puzzlec.compiler.rules.writer import Writer
 
@@ -50,8 +51,6 @@ def demand_fleet_of(measures: Measures, fleet: s.Fleet, network: Network, origin
 
 
 def _count(write: Writer, fleet: s.Fleet, laid: Iterable[tuple[Figure, Lit]]) -> None:
-    by_form = defaultdict(list)
-    for figure, literal in laid:
-        by_form[form(figure)].append(literal)
+    by_form = grouped((form(figure), literal) for figure, literal in laid)
     for shape, copies in Counter(map(form, fleet.figures)).items():
         write.count(by_form[shape], copies, copies)

@@ -10,9 +10,8 @@ from puzzlec.compiler.rules.automata import demand_accepted
 from puzzlec.compiler.rules.records import FALSE, TRUE, Lit
 from puzzlec.compiler.rules.writer import When, Writer
 
-_Sums = tuple[
-    Hashable, int | None, int
-]  # the last label, the sum of the stretches, and of this one
+#: The last label, the sum of each stretch before it, and that of this one.
+_Sums = tuple[Hashable, int | None, int]
 Ranks = Sequence[Mapping[int, Lit]]
 #: Whether a cell passes. For a clue with colours, a cell that passes shows its value in a tuple.
 Shading = Sequence[Mapping[Hashable, Lit]]

@@ -15,7 +15,8 @@ from puzzlec.compiler.kinds.logic.lowering.facts import Facts, Joining, anchors
 from puzzlec.compiler.kinds.logic.lowering.grid import CORNERS, SIDES, Grid, is_static, moved
 from puzzlec.compiler.kinds.logic.lowering.scopes.components import Components
 from puzzlec.compiler.kinds.logic.puzzle import Clue, Step
-from puzzlec.compiler.rules.records import FALSE, TRUE, Lit
+from puzzlec.compiler.rules.records import FALSE, TRUE
+from puzzlec.compiler.rules.records import Lit as Lit
 
 _LITERALS_A_STEP = 8  # to say that a ray gets one cell further
 _STEPS = {
@@ -59,15 +60,12 @@ class Scopes:
             found, is_past = {}, FALSE
             for cell in [*members][::way]:
                 found[cell] = is_past
-                is_past = write.any_of(
-                    [is_past, write.both(members[cell], self.grid.passes(end, cell))]
-                )
+                is_end = write.both(members[cell], self.grid.passes(end, cell))
+                is_past = write.any_of([is_past, is_end])
             return found
 
         ways = [(after(one, 1), after(other, -1)) for one, other in (ends, ends[::-1])]
-        lies = {
-            cell: write.any_of([write.both(a[cell], b[cell]) for a, b in ways]) for cell in members
-        }
+        lies = {x: write.any_of([write.both(a[x], b[x]) for a, b in ways]) for x in members}
         return _possible({cell: write.both(member, lies[cell]) for cell, member in members.items()})
 
     def areas(self, scope: s.Scope, *, once: bool = False) -> Iterator[Area]:
@@ -86,9 +84,8 @@ class Scopes:
                 yield self._anchored(scope, anchor, clue)
         elif isinstance(scope, s.Paths):
             for number, cells in enumerate(fixed_scopes(self.grid, scope)):
-                yield fixed(cells)._replace(
-                    clue=self.grid.puzzle.path_clues.get((scope.name, number))
-                )
+                clue = self.grid.puzzle.path_clues.get((scope.name, number))
+                yield fixed(cells)._replace(clue=clue)
         else:
             yield from map(fixed, fixed_scopes(self.grid, scope))
 
@@ -122,11 +119,7 @@ class Scopes:
         seen = [self._view(view, scope.at, anchor, clue) for view in scope.views]
         members = seen[0].members
         if len(seen) > 1:
-            ways: dict[s.Cell, list[Lit]] = {}
-            for area in seen:
-                for cell, member in area.members.items():
-                    ways.setdefault(cell, []).append(member)
-            members = {cell: self.write.any_of(literals) for cell, literals in ways.items()}
+            members = self.write.any_by_key(x for area in seen for x in area.members.items())
         return Area(members, when, anchor, clue, seen[0].figures if len(seen) == 1 else None)
 
     def _view(self, view: s.View, at: s.Filter, anchor: s.Cell, clue: Clue | None) -> Area:
@@ -137,9 +130,8 @@ class Scopes:
             case "part" if clue and clue.point:
                 members = self.components("part").of(anchor).members
                 is_whole = self.write.all_of([members.get(cell, FALSE) for cell in clue.cells])
-                return Area(
-                    _possible({c: self.write.both(m, is_whole) for c, m in members.items()})
-                )
+                kept = {cell: self.write.both(m, is_whole) for cell, m in members.items()}
+                return Area(_possible(kept))
             case "part" | "group":
                 return self.components(self.facts.joining(view, at, anchor)).of(anchor)
             case "region":
@@ -149,9 +141,8 @@ class Scopes:
                 return Area({other: grid.line(anchor, other) for other in grid.beside[anchor]})
             case "ray":
                 assert clue and clue.direction
-                return fixed(
-                    tuple(c for c in self._line(anchor, clue.direction) if c in grid.cells)
-                )
+                places = self._line(anchor, clue.direction)
+                return fixed(tuple(cell for cell in places if cell in grid.cells))
             case "behind":
                 assert clue and clue.direction
                 return fixed(tuple(grid.near(anchor, [(-clue.direction[0], -clue.direction[1])])))

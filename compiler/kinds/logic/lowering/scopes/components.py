@@ -22,6 +22,7 @@ from puzzlec.compiler.kinds.logic.lowering.origins import Origin
 from puzzlec.compiler.kinds.logic.lowering.scopes.extents import Claims, Extent, Mask, Rows
 from puzzlec.compiler.kinds.logic.lowering.scopes.networks import Network
 from puzzlec.compiler.kinds.logic.sentences import Cell, Group, HasValue
+from puzzlec.compiler.model.arrays import grouped
 from puzzlec.compiler.rules.records import FALSE, TRUE, Lit
 from puzzlec.compiler.rules.writer import LITERALS_A_TALLY
 
@@ -129,16 +130,12 @@ class Components:
     @cached_property
     def _named(self) -> dict[Cell, Extent]:
         profile, inside = self.profile, self.network.inside
-        anchors = (
-            profile.seeds
-            if profile.seeds is not None
-            else {*profile.sizes, *profile.shapes, *profile.centres}
-        )
+        described = {*profile.sizes, *profile.shapes, *profile.centres}
+        anchors = described if profile.seeds is None else profile.seeds
         extents = {cell: self._extent(cell, self._room) for cell in inside if cell in anchors}
-        by_label: dict[Hashable, list[Cell]] = defaultdict(list)
         for anchor, extent in extents.items():
             extent.label, extent.is_sure = self._label(extent), self._is_sure(anchor)
-            by_label[extent.label].append(anchor)
+        by_label = grouped((extent.label, anchor) for anchor, extent in extents.items())
         by_label.pop(None, None)
         labelled = self._board.mask(cell for cells in by_label.values() for cell in cells)
         for cells in by_label.values():
@@ -168,9 +165,7 @@ class Components:
     def _heads(self) -> list[Cell]:
         """The named anchors, less those that are always in the component of an earlier one."""
         heads, taken = [], set[Cell]()
-        mates = defaultdict(list)
-        for extent in self._named.values():
-            mates[extent.label].append(extent.anchor)
+        mates = grouped((extent.label, anchor) for anchor, extent in self._named.items())
         for anchor, extent in self._named.items():
             if anchor not in taken:
                 heads.append(anchor)
@@ -269,9 +264,8 @@ class Components:
         for cell, member in members.items():  # these only prune
             if cell != anchor:
                 self.write.require((-member, members[anchor]))
-                self.write.require(
-                    (-member, *(members.get(c, FALSE) for c in self.grid.beside[cell]))
-                )
+                around = (members.get(other, FALSE) for other in self.grid.beside[cell])
+                self.write.require((-member, *around))
 
     def _keep_near(self, members: Members, extent: Extent) -> None:
         """Every member is reached from the core, in as many steps as there are cells to spare.

@@ -39,13 +39,7 @@ class Network:
         is_group = isinstance(self.joining, Group)
         return self.inside.get(other, FALSE) if is_group else self.link(one, other)
 
-    def connect(
-        self,
-        nodes: Mapping[Cell, Lit],
-        roots: Mapping[Cell, Lit] | None = None,
-        *,
-        defines: bool = False,
-    ) -> None:
+    def connect(self, nodes: Mapping[Cell, Lit], roots: Mapping[Cell, Lit] | None = None) -> None:
         """The true nodes are one component at most; or each of their components has a true root."""
         place = {cell: k for k, cell in enumerate(nodes)}
         links = tuple(
@@ -56,7 +50,7 @@ class Network:
         )
         of_nodes = None if roots is None else tuple(roots.get(cell, FALSE) for cell in nodes)
         rule = Connected(tuple(nodes.values()), links, of_nodes)
-        self.write.add(rule, len(nodes) + len(links), defines=defines)
+        self.write.add(rule, len(nodes) + len(links))
 
     def demand_rectangles(self) -> None:
         """A component is a rectangle just if it fills every corner that it turns."""
@@ -85,6 +79,5 @@ class Network:
                 (onward, back), turns = links(cell, along), write.any_of(links(cell, aside))
                 for sign in (1, -1):
                     write.require([sign * turns, sign * began_with_turn], (back, -onward))
-                began_with_turn = write.any_of(
-                    [write.both(back, began_with_turn), write.both(-back, turns)]
-                )
+                ways = write.both(back, began_with_turn), write.both(-back, turns)
+                began_with_turn = write.any_of(ways)

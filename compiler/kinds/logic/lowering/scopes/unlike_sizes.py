@@ -11,6 +11,7 @@ from puzzlec.compiler.kinds.logic.lowering.grid import edge
 from puzzlec.compiler.kinds.logic.lowering.scopes.binary_sizes import component_sizes
 from puzzlec.compiler.kinds.logic.lowering.scopes.components import Components
 from puzzlec.compiler.kinds.logic.sentences import Cell
+from puzzlec.compiler.model.arrays import grouped
 from puzzlec.compiler.rules.binary import differences, spelt
 from puzzlec.compiler.rules.records import FALSE, TRUE, Lit
 
@@ -74,13 +75,11 @@ def _sizes_by_cell(parts: Components, known: list[Area]) -> dict[Cell, Sizes]:
 
 def _uncovered(parts: Components, areas: list[Area], pockets: list[list[Cell]]) -> dict[Cell, Lit]:
     """For each cell of a pocket, whether it is in no area. Any other cell must be in one."""
-    takers: dict[Cell, list[Lit]] = {cell: [] for cell in parts.grid.cells}
-    for area in areas:
-        for cell, member in area.members.items():
-            takers[cell].append(member)
-    is_free = {cell: -parts.write.any_of(takers.pop(cell)) for pocket in pockets for cell in pocket}
-    for members in takers.values():
-        parts.write.require(members)
+    takers = grouped(pair for area in areas for pair in area.members.items())
+    is_free = {cell: -parts.write.any_of(takers[cell]) for pocket in pockets for cell in pocket}
+    for cell in parts.grid.cells:
+        if cell not in is_free:
+            parts.write.require(takers[cell])
     return is_free
 
 
@@ -103,9 +102,8 @@ def _demand_of_large(
         if len(pocket) <= SMALL:
             continue
         sides = ((cell, other) for cell in pocket for other in grid.beside[cell])
-        counted = component_sizes(
-            write, pocket, {ends: links[ends] for ends in sides if ends in links}
-        )
+        within = {ends: links[ends] for ends in sides if ends in links}
+        counted = component_sizes(write, pocket, within)
         for cell, number in counted.items():
             for other in grid.beside[cell]:
                 if (cell, other) in links:
@@ -122,10 +120,7 @@ def _sizes(parts: Components, area: Area) -> Sizes:
     assert area.anchor
     write = parts.write
     if area.figures is not None:
-        ways = defaultdict(list)
-        for figure, literal in area.figures.items():
-            ways[len(figure)].append(literal)
-        return {size: write.any_of(literals) for size, literals in ways.items()}
+        return write.any_by_key((len(figure), x) for figure, x in area.figures.items())
     allowed = parts.profile.sizes_at(area.anchor, len(area.members))
     if len(allowed) == 1:
         return dict.fromkeys(allowed, TRUE)
