@@ -102,7 +102,7 @@ def touching(engine: Fewest | Bitset) -> float:
     """For each unit of work that the kernel reports."""
 
     def work() -> int:
-        with engine._borrowed() as kernel:
+        with engine.borrowed(Run()) as kernel:
             kernel.start(WHOLE)
             return sum(kernel["work"] for _ in islice(kernel.steps(Run()), 12))
 

@@ -1,10 +1,11 @@
 """What our engines have in common."""
 
 import time
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from random import Random
-from typing import NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 from weakref import proxy
 
 import numpy as np
@@ -16,7 +17,8 @@ from puzzlec.solvers.backend import Plan, Unfit
 from puzzlec.solvers.run import Run
 
 T = TypeVar("T")
-E = TypeVar("E", bound="Engine")
+W = TypeVar("W", bound="Workspace")
+MOST_PATHS = 1e260  # that a probe stands for, so that sums of them stay finite
 
 
 class Estimate(NamedTuple):
@@ -105,13 +107,47 @@ def pooled(pool: list[T], make: Callable[[], T]) -> Iterator[T]:
         pool.append(workspace)
 
 
-def compiled_for(
-    engine: E, workspace: Callable[[E], T], pool: list[T], run: Run
-) -> AbstractContextManager[T]:
-    """Borrow one of the engine's workspaces. Making another is timed as compiling."""
+class Workspace(ABC):
+    """A kernel and its memory, for one cube after another. `work["found"]` reads a register."""
 
-    def make() -> T:
-        with run.stats.stage("compiling"):
-            return workspace(proxy(engine))  # no cycle, so memory goes at once
+    def __init__(self, registers: Sequence[str], fuel: int) -> None:
+        self.places = {name: place for place, name in enumerate(registers)}
+        self.saved, self.done, self._fuel = np.zeros(len(registers), np.int64), False, fuel
 
-    return pooled(pool, make)
+    def __getitem__(self, register: str) -> int:
+        return int(self.saved[self.places[register]])
+
+    @abstractmethod
+    def start(self, cube: Cube) -> None: ...
+
+    @abstractmethod
+    def call(self, fuel: int, run: Run) -> None: ...
+
+    def steps(self, run: Run) -> Iterator[None]:
+        fuel = self._fuel >> 6  # little at first, so that an early solution is not kept waiting
+        while not self.done:
+            self.call(fuel, run)
+            fuel = min(2 * fuel, self._fuel)
+            run.stats.add("nodes", self["nodes"])
+            yield
+
+
+class DepthFirst(Engine, Generic[W]):
+    """An engine whose kernel follows one path at a time, in a workspace for each thread."""
+
+    def __init__(self, model: Model, workspace: Callable[[Any], W]) -> None:
+        super().__init__(model)
+        self._workspace, self._pool = workspace, list[W]()
+
+    def borrowed(self, run: Run) -> AbstractContextManager[W]:
+        def make() -> W:
+            with run.stats.stage("compiling"):
+                return self._workspace(proxy(self))  # no cycle, so memory goes at once
+
+        return pooled(self._pool, make)
+
+    def count(self, cube: Cube, run: Run) -> Iterator[int]:
+        with self.borrowed(run) as work:
+            work.start(cube)
+            for _ in work.steps(run):
+                yield work["found"]

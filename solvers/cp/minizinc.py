@@ -55,9 +55,8 @@ class MiniZinc(Backend):
         """A line of the model. The one that names the search gets the orders that were chosen."""
         if not (found := re.match(r"(solve :: \w+\(\w+), (\w+), (\w+)(.*)", line)):
             return line
-        return (
-            f"{found[1]}, {self['variables'] or found[2]}, {self['values'] or found[3]}{found[4]}"
-        )
+        variables, values = self["variables"] or found[2], self["values"] or found[3]
+        return f"{found[1]}, {variables}, {values}{found[4]}"
 
     def version(self) -> str:
         installed = installation()

@@ -259,6 +259,13 @@ class Kernel:
             yield current
             index.now = current + step
 
+    def ones(self, word: Value) -> Iterator[Value]:
+        """A loop over the places of a word's ones, from the lowest."""
+        rest = self.variable(word)
+        with self.loop(lambda: rest.now != 0):
+            yield rest.now.trailing_zeros()
+            rest.now &= rest.now - 1
+
     def finish(self, result: Value | int) -> None:
         self.builder.ret(self.cast(result, INT64))
 

@@ -1,5 +1,6 @@
 """One beam: it fills the sites along a schedule, keeping the best `width` states at each."""
 
+from dataclasses import replace
 from math import log
 
 import numpy as np
@@ -10,6 +11,7 @@ from puzzlec.solvers.backtrack.beam.schedules import SITE, Outlook, Schedule
 from puzzlec.solvers.backtrack.beam.sites import require, require_room
 from puzzlec.solvers.backtrack.beam.stocks import Stocks
 from puzzlec.solvers.jit import native
+from puzzlec.solvers.jit.rows import Buffers, buffers_of
 
 _WIDEST, _MOST_SLOTS = 1 << 22, 1 << 20  # the kernel has 24 bits for a parent, and 20 for a slot
 _PRICE = 1.3  # of a misfit, beyond the logarithm of the number of label classes
@@ -28,6 +30,7 @@ class Tables:
         self.supply = totals(classes[contents.value], 1 + int(np.max([classes, awaited])), copies)
         self.n_registers = max(schedule.n_registers for schedule in schedules)
         require_room((1 + int(self.supply.max())) * (1 + self.n_registers))
+        contents = replace(contents, value=classes[contents.value].astype(np.int32))
         contents = contents.keep(~is_endless[contents.row])
         numbers = {
             "placement_at": stocks.placement_at,
@@ -35,12 +38,9 @@ class Tables:
             "awaited": awaited,
             "sorts": stocks.sort,
             "copies": stocks.copies,
-            "spend_start": stocks.spends.start,
-            "spends": stocks.spends.column,
-            "content_start": contents.start,
-            "contents": classes[contents.value],
         }
-        self.arrays = {name: np.ascontiguousarray(a, np.int32) for name, a in numbers.items()}
+        self.arrays: Buffers = {n: np.ascontiguousarray(a, np.int32) for n, a in numbers.items()}
+        self.arrays |= buffers_of("spends", stocks.spends) | buffers_of("contents", contents)
 
     def outlook(self, estimate: Outlook) -> Ints:
         """As the kernel reads it: a tally is `left * (n_registers + 1) + waiting`."""
@@ -115,9 +115,8 @@ class Descent:
     @property
     def n_unfilled(self) -> int:
         """Once it has ended: the sites that were left when its last state died; 0 if one lives."""
-        return (
-            0 if self._job[kernel.N_STATES] else len(self._trail) + 1 - int(self._job[kernel.LEVEL])
-        )
+        left = len(self._trail) + 1 - int(self._job[kernel.LEVEL])
+        return 0 if self._job[kernel.N_STATES] else left
 
     def best(self) -> tuple[int, Ints]:
         """Of a beam that filled every site: the fewest misfits, and each site's placement."""

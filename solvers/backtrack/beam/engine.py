@@ -7,7 +7,7 @@ tactics and doubles the width. At the limit of memory the width stays, and only 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import cycle, islice
+from itertools import cycle, islice, product
 from random import Random
 
 import numpy as np
@@ -47,9 +47,7 @@ class Beam:
         require(schedules, "no sweep has all its sites")
         self._tables = Tables(stocks, schedules, vectors)
         outlooks = [self._tables.outlook(estimate) for estimate in (using_all, using_some)]
-        self._tactics = [
-            Tactic(schedule, outlook) for schedule in schedules for outlook in outlooks
-        ]
+        self._tactics = [Tactic(*pair) for pair in product(schedules, outlooks)]
         self._jobs, self._random = run.jobs, Random(run.seed)
         self._memory = min(_MEGABYTES_A_BEAM << 20, (megabytes << 20) // run.jobs)
         self._width = _FIRST_WIDTH

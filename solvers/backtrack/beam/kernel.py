@@ -13,6 +13,7 @@ import numpy as np
 from puzzlec.solvers.backtrack.beam import schedules
 from puzzlec.solvers.backtrack.beam.sites import MOST_PORTS
 from puzzlec.solvers.backtrack.beam.stocks import LANES
+from puzzlec.solvers.jit.rows import Rows
 from puzzlec.solvers.jit.staging import Array, Kernel, Value
 
 #: The places in `job`: first what the kernel changes, then what it only reads.
@@ -50,8 +51,7 @@ class _Step:
         self.placement_at = k.array("placement_at", np.int32)
         self.labels, self.awaited = k.array("labels", np.int32), k.array("awaited", np.int32)
         self.sorts, self.copies = k.array("sorts", np.int32), k.array("copies", np.int32)
-        self.spends = k.array("spend_start", np.int32), k.array("spends", np.int32)
-        self.contents = k.array("content_start", np.int32), k.array("contents", np.int32)
+        self.spends, self.contents = Rows(k, "spends"), Rows(k, "contents")
         self.fuel = k.variable(k.fuel)
 
     def describe(self) -> None:
@@ -90,14 +90,9 @@ class _Step:
             port = self.row.after(schedules.PORTS + 2 * n)
             yield port[0], self.sizes[REGISTERS] + port[1]
 
-    def _listed(self, table: tuple[Array, Array], row: Value) -> Iterator[Value]:
-        start, entries = table
-        for entry in self.k.range(start[row], start[row + 1]):
-            yield entries[entry]
-
     def _counters(self, stock: Value) -> Iterator[Value]:
         row = self.sorts[self.site] * self.sizes[N_STOCKS] + stock
-        return (self.sizes[COUNTERS] + counter for counter in self._listed(self.spends, row))
+        return (self.sizes[COUNTERS] + counter for counter, _ in self.spends[row])
 
     def _shift(self, state: Array, label_class: Value, change: Value | int) -> Value:
         """Change a tally. Returns what that adds to the score."""
@@ -109,7 +104,7 @@ class _Step:
     def _lay(self, state: Array, stock: Value, labels: Array, sign: int) -> Value:
         """Tally a placement, or take that back. Returns what it adds to the score."""
         step = self.k.variable(0)
-        for label_class in self._listed(self.contents, stock):
+        for _, label_class in self.contents[stock]:
             step.now += self._shift(state, label_class, -sign * self.sizes[ONE_LEFT])
         for side, _ in self._ports(ahead=True):
             step.now += self._shift(state, self.awaited[labels[side]], sign)
@@ -159,15 +154,9 @@ class _Step:
                 for place, digit in enumerate(digits):
                     hits &= digit.now ^ (new >> place & 1) - 1
                 self.hits.write(word, hits)
-                for lane in self._ones((hits != 0).as_bits()):
-                    for bit in self._ones(self.hits[word + lane]):
+                for lane in k.ones((hits != 0).as_bits()):
+                    for bit in k.ones(self.hits[word + lane]):
                         yield (at + lane) * 64 + bit, (word + lane) * 64 + bit
-
-    def _ones(self, word: Value) -> Iterator[Value]:
-        rest = self.k.variable(word)
-        with self.k.loop(lambda: rest.now != 0):
-            yield rest.now.trailing_zeros()
-            rest.now &= rest.now - 1
 
     def _try(self, state: Array, base: Value, child: Value, slot: Value, stock: Value) -> None:
         k, job = self.k, self.job

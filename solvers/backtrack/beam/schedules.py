@@ -65,9 +65,8 @@ def schedules_of(stocks: Stocks) -> list[Schedule]:
         for rank in (is_free, is_free + is_wide.astype(int))
         for order in swept
     )
-    return [
-        Schedule(sites, order) for order in {order.tobytes(): order for order in orders}.values()
-    ]
+    different = {order.tobytes(): order for order in orders}
+    return [Schedule(sites, order) for order in different.values()]
 
 
 def _registers(ports: list[int], mates: list[int]) -> list[int]:

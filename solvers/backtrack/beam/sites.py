@@ -41,10 +41,8 @@ class Sites:
         decisions = model.decisions[np.argsort(-model.supply[model.decisions], kind="stable")]
         owner = decisions[model.owners(decisions)]  # of an option's decisions, the widest
         is_owner = marked(model.n_items, owner)
-        is_whole = model.supply == totals(owner, model.n_items)
-        require(
-            (is_whole & (model.lo == 1))[is_owner].all(), "its decisions overlap or are optional"
-        )
+        is_whole = (model.supply == totals(owner, model.n_items)) & (model.lo == 1)
+        require(is_whole[is_owner].all(), "its decisions overlap or are optional")
         pays = marked(model.n_options, model.coverers.columns(self.spared))
         is_link = is_owner & _are_links(model, owner, pays)
         require(is_link[owner[pays]].all(), "what it spares is not only on links")

@@ -97,9 +97,8 @@ class Stocks:
         showing = self._masks(len(sites.mate) * sites.n_labels, rows, slot[shown.row])
         port, own, other = np.nonzero(sites.fits)
         fitting = np.zeros_like(showing)
-        np.bitwise_or.at(
-            fitting, port * sites.n_labels + other, showing[port * sites.n_labels + own]
-        )
+        first = port * sites.n_labels
+        np.bitwise_or.at(fitting, first + other, showing[first + own])
         return fitting
 
     def contents(self) -> Sparse:

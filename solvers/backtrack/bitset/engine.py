@@ -5,7 +5,6 @@ the kernel one node at a time, and read its branch.
 """
 
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager
 from math import sqrt
 from random import Random
 
@@ -20,7 +19,13 @@ from puzzlec.solvers.backend import Unfit
 from puzzlec.solvers.backtrack import costs
 from puzzlec.solvers.backtrack.bitset import kernel
 from puzzlec.solvers.backtrack.bitset.tables import Roles, Tables
-from puzzlec.solvers.backtrack.engine import Engine, Estimate, compiled_for, probes_each
+from puzzlec.solvers.backtrack.engine import (
+    MOST_PATHS,
+    DepthFirst,
+    Estimate,
+    Workspace,
+    probes_each,
+)
 from puzzlec.solvers.jit.native import compiled
 from puzzlec.solvers.jit.words import unpacked
 from puzzlec.solvers.run import Run
@@ -28,39 +33,27 @@ from puzzlec.solvers.run import Run
 _FUEL = 50_000_000  # steps in one call: some tens of milliseconds
 _OUTPUT = 1 << 16  # options in one batch
 _MOST_PARTS = 64  # of one split; each bans its elder siblings, so their size grows as the square
-_MOST_PATHS = 1e260  # so that sums of them stay finite
 _PROBES_TO_COMPARE = 300  # for all the cubes together
 _FIRST_PROBES = 60
 _NODES_A_PROBE = 12  # on average; a deep search gets fewer probes than were asked for
 _FEW_FREE = 8  # options outside every budget
 _SECONDS_A_CUBE, _MOST_CUBES = 5e-4, 2000  # of symmetry; each costs the runner a little
-_REGISTER = {name: index for index, name in enumerate(kernel.REGISTERS + kernel.REPORTS)}
 
 
-class Bitset(Engine):
+class Bitset(DepthFirst["_Workspace"]):
     name = "bitset"
 
     def __init__(self, model: Model, vectors: str, *, if_suited: bool = False) -> None:
         """`if_suited` also refuses, and quickly, the models that other engines are made for."""
-        super().__init__(model)
+        super().__init__(model, _Workspace)
         roles = Roles(model)
         if if_suited and model.has_optional_decisions and roles.is_free.sum() > _FEW_FREE:
             raise Unfit("too many placements are free of any limit on their number")
         self.tables, self.vectors = Tables(roles), vectors
         self.is_hopeless = model.is_hopeless
-        self._pool: list[_Workspace] = []
-
-    def _borrowed(self, run: Run) -> AbstractContextManager["_Workspace"]:
-        return compiled_for(self, _Workspace, self._pool, run)
-
-    def count(self, cube: Cube, run: Run) -> Iterator[int]:
-        with self._borrowed(run) as work:
-            work.start(cube)
-            for _ in work.steps(run):
-                yield work["found"]
 
     def batches(self, cube: Cube, run: Run) -> Iterator[Batch]:
-        with self._borrowed(run) as work:
+        with self.borrowed(run) as work:
             work.start(cube, listing=True)
             for _ in work.steps(run):
                 yield work.batch()
@@ -90,14 +83,14 @@ class Bitset(Engine):
     def _branch(self, cube: Cube, run: Run) -> tuple[list[int], int]:
         """The options that the cube's root tries, in order, and the solutions counted there."""
         run.check()
-        with self._borrowed(run) as work:
+        with self.borrowed(run) as work:
             if not work.reach(cube):
                 return [], 0
             return self.tables.option_of[work.untried_bits()[::-1]].tolist(), work["found"]
 
     def estimate(self, cube: Cube, probes: int, seed: int, run: Run) -> Estimate:
         random, totals, dives, nodes = Random(seed), np.zeros(3), 0, 0
-        with self._borrowed(run) as work:
+        with self.borrowed(run) as work:
             while dives < probes and nodes < probes * _NODES_A_PROBE:
                 run.check()
                 if not work.reach(cube):
@@ -111,17 +104,14 @@ class Bitset(Engine):
         return [self.estimate(cube, probes, hash((seed, cube)), run).nodes for cube in cubes]
 
 
-class _Workspace:
-    """The kernel and its memory, for one cube after another."""
-
+class _Workspace(Workspace):
     def __init__(self, engine: Bitset) -> None:
+        super().__init__(kernel.REGISTERS + kernel.REPORTS, _FUEL)
         self.engine, self.tables = engine, engine.tables
         shape, depths = self.tables.shape, self.tables.roles.depth + 1
         self.live, self.branch = np.zeros((2, depths, shape.option_words), np.uint64)
         self.untried, self.path = np.zeros((2, depths), np.int64)
-        self.saved = np.zeros(len(_REGISTER), np.int64)
         self.output = np.full((1 + _OUTPUT // depths, depths), PAD, np.int32)
-        self.done = False
         unmet = np.zeros((depths, self.tables.all_needs.size), np.uint64)
         unmet[0] = self.tables.all_needs
         self.step = compiled(kernel.Describer, engine.vectors, shape).bound(
@@ -140,9 +130,6 @@ class _Workspace:
         self._banned: tuple[int, ...] = ()
         self._allowed = self.tables.all_options
 
-    def __getitem__(self, register: str) -> int:
-        return int(self.saved[_REGISTER[register]])
-
     def start(self, cube: Cube, *, listing: bool = False) -> None:
         forced = list(dict.fromkeys(cube.forced))
         self.done = self.engine.is_hopeless or len(forced) >= len(self.path)
@@ -155,16 +142,11 @@ class _Workspace:
         self.path[: len(forced)] = self.tables.bit_of[forced]
         self.saved[: len(kernel.REGISTERS)] = -1, len(forced), listing, *self.output.shape
 
-    def steps(self, run: Run) -> Iterator[None]:
-        fuel = _FUEL >> 6  # little at first, so that an early solution is not kept waiting
-        while not self.done:
-            run.check()
-            self.saved[_REGISTER["rows"]] = len(self.output)
-            self.done = bool(self.step(fuel))
-            fuel = min(2 * fuel, _FUEL)
-            run.stats.add("nodes", self["nodes"])
-            run.spend(costs.BITSET_STEP * self["work"])
-            yield
+    def call(self, fuel: int, run: Run) -> None:
+        run.check()
+        self.saved[self.places["rows"]] = len(self.output)
+        self.done = bool(self.step(fuel))
+        run.spend(costs.BITSET_STEP * self["work"])
 
     def batch(self) -> Batch:
         written = self.output[: self["found"]]
@@ -194,7 +176,7 @@ class _Workspace:
             depth = self["depth"]
             if not (choices := int(self.untried[depth])):
                 return Estimate(nodes, found, work * costs.BITSET_STEP)
-            paths = min(paths * choices, _MOST_PATHS)
+            paths = min(paths * choices, MOST_PATHS)
             self._skip_to(depth, int(self.untried_bits()[random.randrange(choices)]))
             self.step(0)
 

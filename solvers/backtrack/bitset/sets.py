@@ -1,6 +1,8 @@
 """Sets of options or items inside a kernel: runs of 64-bit words, a vector at a time."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import reduce
+from operator import and_
 from typing import Any
 
 from puzzlec.solvers.jit.cpu import WIDTHS
@@ -46,16 +48,10 @@ class Bitsets:
     def subtract(self, target: Array, one: Array, other: Array) -> None:
         self.assign(target, lambda a, b: a & ~b, one, other)
 
-    def _common(self, word: Value | int, sets: tuple[Array, ...]) -> Value:
-        common = sets[0].vector(word, self.lanes)
-        for other in sets[1:]:
-            common &= other.vector(word, self.lanes)
-        return common
-
     def size(self, *sets: Array) -> Value:
         total = self.k.variable(self.k.lane_numbers(self.lanes, 64) & 0)
         for word in steps(self.k, self.words, self.lanes):
-            total.now += self._common(word, sets).bit_count()
+            total.now += reduce(and_, (x.vector(word, self.lanes) for x in sets)).bit_count()
         return total.now.across("add")
 
     def first(self, members: Array) -> Value:
@@ -75,15 +71,9 @@ class Bitsets:
         return 64 * word.now + 63 - self.k.intrinsic("ctlz", members[word.now].code, BIT(0))
 
     def each(self, *sets: Array) -> Iterator[Value]:
-        k = self.k
-        for word in k.range(0, self.words):
-            bits = k.variable(sets[0][word])
-            for other in sets[1:]:
-                bits.now &= other[word]
-            with k.loop(lambda: bits.now != 0):  # noqa: B023 - it is called at once
-                member = 64 * word + bits.now.trailing_zeros()
-                bits.now &= bits.now - 1
-                yield member
+        for word in self.k.range(0, self.words):
+            for bit in self.k.ones(reduce(and_, (members[word] for members in sets))):
+                yield 64 * word + bit
 
     def has(self, members: Array, member: Value) -> Value:
         return members[member >> 6] >> (member & 63) & 1

@@ -1,7 +1,6 @@
 """Drives the fewest-candidates kernel: counting, listing, restarts and probes."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
 from itertools import count
 from random import Random
 
@@ -12,7 +11,12 @@ from puzzlec.compiler.model.arrays import Ints, Sparse
 from puzzlec.compiler.model.batch import Batch, batch_of_runs
 from puzzlec.compiler.passes.cubes import WHOLE, Cube
 from puzzlec.solvers.backtrack import costs
-from puzzlec.solvers.backtrack.engine import Engine, Estimate, compiled_for, probes_each
+from puzzlec.solvers.backtrack.engine import (
+    MOST_PATHS,
+    DepthFirst,
+    Estimate,
+    Workspace,
+)
 from puzzlec.solvers.backtrack.fewest import flood, kernel
 from puzzlec.solvers.backtrack.fewest.routes import NONE
 from puzzlec.solvers.jit.native import compiled
@@ -22,18 +26,16 @@ from puzzlec.solvers.run import Run
 _FUEL = 10_000_000  # entries to touch in one call: some tens of milliseconds
 _GROWTH = 1.3  # of patience, from one restart to the next
 _ENTRIES_A_PROBE = 100_000  # on average; a large model gets fewer probes than were asked for
-_MOST_PATHS = 1e260  # so that sums of them stay finite
 _LONGEST_DIVE = kernel.OUTPUT // 2  # branches
 LARGE = 1000  # required items, from which it does not pay to look at them all for each node
 _MOST_RESTARTS = 10  # in a search that will have to be finished anyway
-_REGISTER = {name: index for index, name in enumerate(kernel.REGISTERS + kernel.REPORTS)}
 
 
-class Fewest(Engine):
+class Fewest(DepthFirst["_Workspace"]):
     name = "fewest"
 
     def __init__(self, model: Model) -> None:
-        super().__init__(model)
+        super().__init__(model, _Workspace)
         nothing = Sparse(np.zeros(model.n_options + 1, np.int64), *np.zeros((2, 0), np.int32))
         edges = nothing if model.edges is None else model.edges
         self.n_edges = len(edges.column)
@@ -51,20 +53,10 @@ class Fewest(Engine):
         self.counters = np.array([model.lo, model.hi, model.supply], np.int64)
         self.too_heavy: list[int] = model.too_heavy.tolist()
         self.is_hopeless = model.is_hopeless
-        self._pool: list[_Workspace] = []
 
     def threads(self, run: Run) -> int:
         """For a few solutions, restarts do more than threads would."""
         return super().threads(run) if run.wanted is None else 1
-
-    def _borrowed(self, run: Run) -> AbstractContextManager["_Workspace"]:
-        return compiled_for(self, _Workspace, self._pool, run)
-
-    def count(self, cube: Cube, run: Run) -> Iterator[int]:
-        with self._borrowed(run) as work:
-            work.start(cube)
-            for _ in work.steps(run):
-                yield work["found"]
 
     def batches(self, cube: Cube, run: Run) -> Iterator[Batch]:
         """Restart, with new luck and more patience, until the first solution is found.
@@ -74,7 +66,7 @@ class Fewest(Engine):
         """
         if run.seed:
             run.stats.say("seed: breaks ties")
-        with self._borrowed(run) as work:
+        with self.borrowed(run) as work:
             for restarts in count():
                 work.start(cube, listing=1, random=_luck(run, restarts), wanted=_wanted(run))
                 patience = self._patience(cube, restarts, run)
@@ -96,7 +88,7 @@ class Fewest(Engine):
 
     def split(self, cube: Cube, run: Run) -> list[Cube] | None:
         """By the first item at which the search itself has a choice."""
-        with self._borrowed(run) as work:
+        with self.borrowed(run) as work:
             work.start(cube, dive=kernel.TO_FORK)
             item = NONE
             while item == NONE and not work.done:
@@ -111,20 +103,11 @@ class Fewest(Engine):
         return [cube.forcing(option).banning(live[:place]) for place, option in enumerate(live)]
 
     def estimate(self, cube: Cube, probes: int, seed: int, run: Run) -> Estimate:
-        lucks = (_seeded(seed * 1_000_003 + dive) for dive in count())
-        return self._mean_of_dives(cube, probes, lucks, run)
-
-    def nodes_in(self, cubes: Sequence[Cube], seed: int, run: Run) -> list[float]:
-        random = Random(hash((seed, *(cube.forced for cube in cubes))))
-        lucks = (random.getrandbits(62) | 1 for _ in count())
-        return [self._mean_of_dives(cube, probes_each(cubes), lucks, run).nodes for cube in cubes]
-
-    def _mean_of_dives(self, cube: Cube, probes: int, lucks: Iterator[int], run: Run) -> Estimate:
-        dives, spent = list[Estimate](), 0
-        with self._borrowed(run) as work:
+        random, dives, spent = Random(seed), list[Estimate](), 0
+        with self.borrowed(run) as work:
             work.start(cube)
             while len(dives) < probes and spent < probes * _ENTRIES_A_PROBE:
-                work.restart(dive=kernel.AT_RANDOM, random=next(lucks))
+                work.restart(dive=kernel.AT_RANDOM, random=random.getrandbits(62) | 1)
                 forecast, entries = work.dive(run)
                 dives.append(forecast)
                 spent += entries
@@ -145,25 +128,18 @@ def _wanted(run: Run) -> int:
 def _luck(run: Run, restarts: int) -> int:
     """The first start with the seed 0 keeps to the model's order."""
     number = run.seed * 1000 + restarts
-    return _seeded(number) if number else 0
+    return int(np.random.default_rng(number).integers(1 << 62)) | 1 if number else 0
 
 
-def _seeded(number: int) -> int:
-    return int(np.random.default_rng(number).integers(1 << 62)) | 1
-
-
-class _Workspace:
-    """The kernel and its memory, for one cube after another."""
-
+class _Workspace(Workspace):
     def __init__(self, engine: Fewest) -> None:
+        super().__init__(kernel.REGISTERS + kernel.REPORTS, _FUEL)
         self.engine, model = engine, engine.model
         options, items = model.n_options, model.n_items
         self.script, self.lines = np.zeros(2 * options, np.int32), 0
         self.sizes = np.array([options, items, len(engine.tables["required"])], np.int64)
         self.distance = np.zeros(items, np.int32)
-        self.done = False
         self.output = np.empty(kernel.OUTPUT + options + 2, np.int64)
-        self.saved = np.zeros(len(_REGISTER), np.int64)
         self.counters = np.zeros((3, items), np.int64)
         self.live, self.mate = np.zeros(options, np.uint8), np.zeros(items + 2, np.int32)
         lengths = {
@@ -208,23 +184,12 @@ class _Workspace:
         self.saved.fill(0)
         registers.update(script=self.lines, tour=engine.is_tour, failed=engine.is_hopeless)
         for name, value in registers.items():
-            self.saved[_REGISTER[name]] = value
-
-    def __getitem__(self, register: str) -> int:
-        return int(self.saved[_REGISTER[register]])
+            self.saved[self.places[name]] = value
 
     def call(self, fuel: int, run: Run) -> None:
         run.check()
         self.done = bool(self.step(fuel))
         run.spend(costs.KERNEL_CALL + costs.FEWEST_ENTRY * self["work"])
-
-    def steps(self, run: Run) -> Iterator[None]:
-        fuel = _FUEL >> 6  # little at first, so that an early solution is not kept waiting
-        while not self.done:
-            self.call(fuel, run)
-            fuel = min(2 * fuel, _FUEL)
-            run.stats.add("nodes", self["nodes"])
-            yield
 
     def dive(self, run: Run) -> tuple[Estimate, int]:
         """What one random path says of the whole tree, and the entries that it touched.
@@ -241,8 +206,7 @@ class _Workspace:
                 entries += paths * (work - before)
                 before = work
                 paths *= choices if choices > 0 else choices / (choices + 1)
-                if paths > _MOST_PATHS:
-                    paths = _MOST_PATHS
+                paths = min(paths, MOST_PATHS)
                 if choices > 0:
                     nodes += paths
             entries += paths * (self["work"] - before)

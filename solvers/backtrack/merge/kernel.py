@@ -219,10 +219,8 @@ class _Expansion:
 
     def _add_ways(self, child: Value, parent: Value) -> None:
         k, carry = self.k, self.k.variable(0)
-        ways, more = (
-            self.children.after(child * self.record),
-            self.parents.after(parent * self.record),
-        )
+        ways = self.children.after(child * self.record)
+        more = self.parents.after(parent * self.record)
         for limb in k.range(self.words, self.record):
             total = ways[limb] + more[limb] + carry.now
             ways[limb], carry.now = total & (1 << LIMB_BITS) - 1, total >> LIMB_BITS

@@ -65,9 +65,7 @@ class Layer(NamedTuple):
     def halves(self) -> list["Layer"]:
         if len(self.shards) > 1:
             middle = len(self.shards) // 2
-            return [
-                Layer(self.level, part) for part in (self.shards[:middle], self.shards[middle:])
-            ]
+            return [self._replace(shards=x) for x in (self.shards[:middle], self.shards[middle:])]
         [shard] = self.shards
         middle = len(shard.records) // 2
         return [

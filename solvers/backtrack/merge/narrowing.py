@@ -47,14 +47,12 @@ def _candidates(model: Model, run: Run) -> Iterator[Sweep]:
 
 def _breadth_first(model: Model) -> Sweep:
     """Outwards from an item on the rim. On a board that gives diagonals, however it was listed."""
-    items, shared = model.covers.lists(), model.colours.lists()
-    reached = [
-        [item for item, _ in own] + [model.n_items + item for item, _ in coloured]
-        for own, coloured in zip(items, shared, strict=True)
-    ]
-    users = [
-        [option for option, _ in row] for row in model.coverers.lists() + model.colourers.lists()
-    ]
+    colours = model.colours  # shared items follow the others
+    uses = model.covers.plus(model.n_options, (colours.row, model.n_items + colours.column, 0))
+    reached, users = (
+        [[column for column, _ in row] for row in table.lists()]
+        for table in (uses, uses.transposed(model.n_items + model.n_shared))
+    )
     most = _COMMON * np.median([len(options) for options in users if len(options) > 1] or [1])
     users = [options if len(options) <= most else [] for options in users]
 

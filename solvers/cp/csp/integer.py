@@ -41,6 +41,9 @@ class Reading(NamedTuple):
     variable: int
     value_of: dict[int, int]
 
+    def plus(self, offset: int) -> "Reading":
+        return Reading(self.variable, {own: n + offset for own, n in self.value_of.items()})
+
 
 class FewestFirst(OptimizedBacktrackingSolver):  # type: ignore[misc]
     """The library's search, which would sort the variables only once, and has no time limit."""
@@ -138,16 +141,11 @@ class _Translation:
         return [self.readings[variable] for variable in variables]
 
     def _all_different(self, rule: AllDifferent) -> None:
-        sums = [
-            Reading(variable, {own: value + offset for own, value in value_of.items()})
-            for (variable, value_of), offset in zip(
-                self._read(rule.variables), rule.offsets, strict=True
-            )
-        ]
         if not any(rule.offsets) and all(variable in self.domains for variable in rule.variables):
             self._constraints.append((AllDifferentConstraint(), rule.variables))
             return
-        self._differ(sums)
+        pairs = zip(self._read(rule.variables), rule.offsets, strict=True)
+        self._differ([reading.plus(offset) for reading, offset in pairs])
 
     def _differ(self, readings: list[Reading]) -> None:
         readings = sorted(readings, key=lambda reading: reading.variable)
