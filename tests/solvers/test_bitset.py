@@ -182,5 +182,5 @@ def test_what_is_left_bounds_a_cover():
 def test_models_that_are_unfit_or_unsuited():
     with pytest.raises(Unfit, match="connected"):
         Bitset(solved_models(25)[25][0], "auto")
-    with pytest.raises(Unfit, match="budget"):
+    with pytest.raises(Unfit, match="free of any limit"):
         Bitset(lowered(**COVERING, board=8, pieces={"king": "any"}), "auto", if_suited=True)
