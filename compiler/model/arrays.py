@@ -12,7 +12,8 @@ from numpy.typing import ArrayLike, NDArray
 
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
-Key, Value = TypeVar("Key", bound=Hashable), TypeVar("Value")
+Key = TypeVar("Key", bound=Hashable)
+Value = TypeVar("Value")
 
 
 def totals(groups: Ints, size: int, weights: ArrayLike | None = None) -> Ints:

@@ -48,7 +48,7 @@ def switchable(model: Model, switches: Sequence[Switch]) -> Model:
     on, off = np.arange(model.n_options, height).reshape(2, size)
     pairs = model.n_items + np.arange(size)
     freed, ones = switched_off(model, switches), np.ones(size, np.int64)
-    entries = [(on, pairs, ones), (off, pairs, ones)]
+    entries: list[tuple[Ints, Ints, Ints]] = [(on, pairs, ones), (off, pairs, ones)]
     lo, hi = [freed.lo, ones], [freed.hi, ones]
 
     def copied(members: Iterable[Sequence[int]], options: Ints, weight: Ints) -> tuple[Ints, Ints]:

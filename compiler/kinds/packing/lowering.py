@@ -24,6 +24,8 @@ from puzzlec.compiler.model.decoding import Decoder
 from puzzlec.compiler.model.names import Pattern, address, texts
 from puzzlec.compiler.pieces import Piece, by_pieces, seek_copies, stock_images, stocks_of
 
+GAPS = "gaps"  # the name of the item that counts them
+
 
 class _Pose(NamedTuple):
     """One stock in one look, at every place where it fits."""
@@ -109,7 +111,7 @@ class PackingLowerer:
         cells = build.items("cell", Pattern("cell {}", board.cells), needs_cover)
         bounds = {f"piece {stock.name}": stock.copies for stock in self.stocks}
         if puzzle.counts_gaps:
-            bounds["gaps"] = puzzle.gaps
+            bounds[GAPS] = puzzle.gaps
         lo, hi = ([copies[end] for copies in bounds.values()] for end in (0, 1))
         pieces = build.items("piece", [*bounds], lo, hi)
         names = [f"the given piece {name} on {address(board.cells[cell])}" for cell, name in givens]
