@@ -41,6 +41,7 @@ TITLES = {
     "field": "The field",
     "direct": "Against direct models for the same library",
     "cores": "Every core",
+    "gpu": "A GPU against every core",
 }
 BASELINE = "baseline"
 CC = ["cc", "-O3", "-march=native"]

@@ -131,6 +131,10 @@ TARGETS = {
             for work in (Workload("queens-18"), Workload("one-sided-5x18", "distinct"))
         ),
     ],
+    "gpu": [
+        Target(Workload(name, flags="--gpu"), most=1, unit=Workload(name))
+        for name in ("long/framed-8x8-9", "long/framed-7x7-7", "long/one-sided-9x10", "queens-19")
+    ],
 }
 
 # The rows on which peers run, with the arguments that the scripts in peers/ take for each.

@@ -64,6 +64,13 @@ class CannotStart(UsageError):
     """A library or a thread that this machine cannot provide. The message names it."""
 
 
+class CardFault(PuzzlecError):
+    """The GPU has failed in the way that the argument says, so the run has no answer."""
+
+    def __str__(self) -> str:
+        return f"the GPU failed: {self.args[0]}. The run is unfinished; --no-gpu does without it"
+
+
 class SpecError(PuzzlecError):
     """A fault in a user's file. The message names the cure."""
 

@@ -83,6 +83,7 @@ class Puzzle:
         passes: bool = True,
         checkpoint: str | Path | None = None,
         cluster: Any = None,
+        gpu: bool | None = None,
         progress: Callable[[Progress], object] | None = None,
     ) -> int:
         """The number of solutions. Raises `Unfinished` if the run did not finish.
@@ -99,6 +100,7 @@ class Puzzle:
             passes=passes,
             checkpoint=checkpoint,
             cluster=cluster,
+            gpu=gpu,
             progress=progress,
             series=True,  # a program seldom asks for just one
         )
@@ -118,6 +120,7 @@ class Puzzle:
         passes: bool = True,
         checkpoint: str | Path | None = None,
         cluster: Any = None,
+        gpu: bool | None = None,
         progress: Callable[[Progress], object] | None = None,
     ) -> Iterator["Solution"]:
         """The solutions, lazily. Raises `Unfinished` where a run is cut short.
@@ -133,6 +136,7 @@ class Puzzle:
             passes=passes,
             checkpoint=checkpoint,
             cluster=cluster,
+            gpu=gpu,
             progress=progress,
         )
         job = self.job(request)
@@ -150,10 +154,11 @@ class Puzzle:
         timeout: float | None = None,
         seed: int = 0,
         passes: bool = True,
+        gpu: bool | None = None,
     ) -> "Solution | None":
         """One solution, or None if there is none."""
-        found = list(self.solutions(backend, limit=1, timeout=timeout, seed=seed, passes=passes))
-        return found[0] if found else None
+        one = self.solutions(backend, limit=1, timeout=timeout, seed=seed, passes=passes, gpu=gpu)
+        return found[0] if (found := list(one)) else None
 
     def sample(
         self,

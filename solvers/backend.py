@@ -75,6 +75,17 @@ class Backend(ABC):
         """Whether other processes do its work, so that their time is its own."""
         return "command" in self.chosen
 
+    @property
+    def gpu(self) -> str:
+        """Whether it searches on a GPU: "on", "off" or "auto"."""
+        return "off"
+
+    def with_gpu(self, gpu: bool | None) -> "Backend":
+        """As `--gpu` or `--no-gpu` would have it. None leaves it as it is."""
+        if gpu:
+            raise UsageError(f"the backend {self} cannot use a GPU; only auto and backtrack can")
+        return self
+
     def version(self) -> str | None:
         """Of its `library`; None if that is not installed."""
         from importlib import metadata

@@ -18,7 +18,7 @@ VERSION = 2
 #: From a worker that forks: False and the fork's id as it begins, True and its status as it ends.
 NEWS = struct.Struct("?i")
 #: What a run records of how it was made.
-TERMS = ("library", "solver", "engine", "view", "symmetry", "seed", "slicing")
+TERMS = ("library", "solver", "engine", "gpu", "view", "symmetry", "seed", "slicing")
 STAGES = ("total", "lowering", "passes", "encoding", "compiling", "solving")
 #: The stages that make up each phase of a run. Releases up to 0.2.0 did not time "compiling".
 PHASES = {
@@ -40,11 +40,12 @@ class Conditions(Struct, frozen=True, kw_only=True):
     passes: bool = True
     symmetry: Breaking | None = "same"  # None in version 1
     seed: int = 0
+    gpu: bool = False  # some backend may use one
 
     @property
     def clock(self) -> Literal["cpu", "wall"]:
-        """CPU time shrugs off other load on the machine, but would hide what threads gain."""
-        return "cpu" if self.jobs == 1 else "wall"
+        """CPU time shrugs off other load, but would hide what threads or a GPU gain."""
+        return "cpu" if self.jobs == 1 and not self.gpu else "wall"
 
 
 class Instance(Struct, frozen=True, kw_only=True):

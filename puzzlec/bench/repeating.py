@@ -28,6 +28,7 @@ def write(study: Study, folder: Path) -> None:
         raise UsageError(f"{path} is not from this study; rename it")
     keys = {"title": design.title, "backends": design.backends, "repeat": design.repeat}
     keys |= asdict(design.conditions) | asdict(design.axes)
+    del keys["gpu"]  # the backends say it
     keys["memory"] = f"{design.conditions.memory / 2**20:.8f}".rstrip("0").rstrip(".") + "M"
     lines = [
         _HEADING,

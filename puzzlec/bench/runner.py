@@ -47,6 +47,7 @@ def benchmark(
     x: str | None = None,
     y: str | Sequence[str] | None = None,
     cluster: Cluster | None = None,
+    gpu: bool | None = None,
     limits: Limits | None = None,
     progress: RunCounter = lambda done, total: None,
 ) -> Results:
@@ -71,6 +72,7 @@ def benchmark(
         passes=passes,
         symmetry=symmetry,
         seed=seed,
+        gpu=gpu,
         x=x,
         y=y,
     )

@@ -75,7 +75,8 @@ def plan(specs: Sequence[SpecLike], settings: Iterable[str], limits: Limits, **a
     chosen = _DEFAULTS | {key: value for key, value in given if value is not None}
     sweep = read_sweep(settings)
     subjects = [subject._replace(sweep=subject.sweep | sweep) for subject in subjects]
-    backends, conditions = _backends(chosen["backends"]), _conditions(chosen)
+    backends = _backends(chosen["backends"], chosen.get("gpu"))
+    conditions = _conditions(chosen | {"gpu": any(b.gpu != "off" for b in backends.values())})
     repeat = whole(chosen["repeat"], "the number of repeats")
     _check_size(subjects, len(backends), repeat)
     found = list(sources.instances(subjects, conditions))
@@ -101,7 +102,7 @@ def _read(specs: Sequence[SpecLike], limits: Limits) -> tuple[list[Subject], dic
     return [subject for spec in specs for subject in sources.subjects_of(spec, limits)], {}
 
 
-def _backends(names: Sequence[str | Backend]) -> dict[str, Backend]:
+def _backends(names: Sequence[str | Backend], gpu: bool | None) -> dict[str, Backend]:
     backends: dict[str, Backend] = {}
     for name in names:
         try:
@@ -111,9 +112,12 @@ def _backends(names: Sequence[str | Backend]) -> dict[str, Backend]:
         if node_of(name) and "command" in backend.chosen:
             # A study may come from anyone, and its text must never be run.
             raise fault(name, "a study file may not name a program; give it with --backend")
+        backend = backend.with_gpu(gpu) if "gpu" in backend.settings else backend
         backends[str(backend)] = backend
     if not backends:
         raise SpecError("a study needs a backend; list one or more", position_of(names))
+    if gpu and all(backend.gpu == "off" for backend in backends.values()):
+        raise UsageError("none of these backends can use a GPU; add --backend backtrack")
     return backends
 
 

@@ -57,6 +57,8 @@ def run_side(job: Job, work: Callable[[Job], object]) -> Side:
         side = replace(side, status="error", message=f"{type(error).__name__}: {error}")
     engines = (_ENGINE.match(choice) for choice in job.stats()["choices"])
     methods = sorted({engine[1] for engine in engines if engine}) or [side.backend.split(":")[0]]
+    if job.backend.gpu == "on":
+        methods = [f"{method} on a GPU" for method in methods]
     return replace(side, found=job.found, seconds=job.wall, methods=tuple(methods))
 
 

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from puzzlec.cli.console import ReaderGone, is_closed_pipe, note
-from puzzlec.compiler.errors import CannotStart, PuzzlecError
+from puzzlec.compiler.errors import CannotStart, CardFault, PuzzlecError
 from puzzlec.compiler.libraries import being_imported, cannot_load, library_at_fault
 
 BAD_REQUEST, EXHAUSTED, INTERNAL, INTERRUPTED, READER_GONE = 2, 3, 70, 130, 141
@@ -43,7 +43,7 @@ def _diagnosis(error: BaseException) -> tuple[int, str]:
     if library := library_at_fault(error):
         error = cannot_load(library, error)
     if isinstance(error, PuzzlecError):
-        return EXHAUSTED if isinstance(error, CannotStart) else BAD_REQUEST, str(error)
+        return EXHAUSTED if isinstance(error, CannotStart | CardFault) else BAD_REQUEST, str(error)
     if isinstance(error, MemoryError):
         return EXHAUSTED, "out of memory"
     if isinstance(error, RuntimeError) and "can't start new thread" in str(error):

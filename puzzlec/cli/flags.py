@@ -112,6 +112,7 @@ _LONG_RUNS = (
     JOBS,
     either("--progress", "Print progress as lines for a log, or hide it."),
     flag("--checkpoint FILE", "Save the work there; the same command resumes.", type=Path),
+    either("--gpu", "Search on an NVIDIA card, or say why not. It is off by default."),
     *(CLUSTER, MAX),
 )
 #: Those of `solve` and `count`.

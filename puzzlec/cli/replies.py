@@ -71,7 +71,7 @@ class Reply:
 
 
 def request_of(asked: Asked) -> Request:
-    names = "distinct", "timeout", "jobs", "seed", "checkpoint", "cluster"
+    names = "distinct", "timeout", "jobs", "seed", "checkpoint", "cluster", "gpu"
     fields = {name: getattr(asked, name) for name in names}
     return Request(asked.backend, progress=watcher(asked.progress), **fields)
 

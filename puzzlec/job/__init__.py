@@ -43,7 +43,9 @@ class Job:
             jobs=arguments.jobs(jobs),
             passes=request.passes,
         )
-        self.backend = backend_from(request.backend)
+        self.backend = backend_from(request.backend).with_gpu(request.gpu)
+        if self.backend.gpu == "on" and request.cluster is not None:
+            raise UsageError("a run is on a GPU or on a cluster; give only one of the two")
         self._preparer = Preparer(kind, request, self.backend, part)
         self.status: Status = "interrupted"
         self.found = 0
@@ -162,8 +164,8 @@ class Job:
         from puzzlec.solvers.tasks.sampling import Sampler
 
         limit = _checked(form, limit)
-        if self.request.is_long_run:
-            raise UsageError("random draws take no checkpoint and no cluster")
+        if self.request.is_long_run or self.backend.gpu == "on":
+            raise UsageError("random draws take no checkpoint, no cluster and no GPU")
 
         def work(run: Run) -> Iterator[list[Any]]:
             lowering, model = self.settle(run)

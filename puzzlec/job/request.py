@@ -30,6 +30,7 @@ class Request:
     passes: bool = True
     checkpoint: str | Path | None = None
     cluster: Any = None
+    gpu: bool | None = None
     progress: Watcher | None = None
     #: Many more puzzles are to come, so that code which is compiled for this one is not wasted.
     series: bool = False

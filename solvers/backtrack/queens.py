@@ -13,12 +13,10 @@ Limit: the open columns, and each family's open diagonals, must fit in 64 bits. 
 diagonals, a vector holds twice as many states.
 """
 
-from collections.abc import Callable, Iterator
-from functools import partial, reduce
+from functools import reduce
 from math import prod
 from operator import and_, or_
 from random import Random
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,11 +26,11 @@ from puzzlec.compiler.passes.cubes import Cube
 from puzzlec.compiler.passes.shifts import recognise
 from puzzlec.solvers.backend import Unfit
 from puzzlec.solvers.backtrack import costs
-from puzzlec.solvers.backtrack.engine import Engine, Estimate, pooled
+from puzzlec.solvers.backtrack.batched import Batched
+from puzzlec.solvers.backtrack.engine import Estimate
 from puzzlec.solvers.backtrack.plain import members
 from puzzlec.solvers.jit import batches
-from puzzlec.solvers.jit.batches import State
-from puzzlec.solvers.jit.native import compiled
+from puzzlec.solvers.jit.batches import Program, Start, State
 from puzzlec.solvers.jit.staging import Kernel, Value
 from puzzlec.solvers.run import Run
 
@@ -40,11 +38,13 @@ LOOK_AHEAD = 3  # rows
 _ROW = (1 << 64) - 1
 
 
-def kernel(k: Kernel, bits: int, lines: int, leaps: tuple[tuple[int, int], ...]) -> None:
+def kernel(
+    k: Kernel, bits: int, lines: int, leaps: tuple[tuple[int, int], ...], listing: bool
+) -> None:
     """A state is its free squares in this row, a mask for each line, and the pieces before."""
     remembered = max((down for down, _ in leaps), default=1) - 1
     dtype = np.dtype(f"u{bits // 8}")
-    search = batches.Describer(k, 1 + lines + remembered, dtype, k.lanes(bits), listing=False)
+    search = batches.Describer(k, 1 + lines + remembered, dtype, k.lanes(bits), listing)
     table, depths = k.array("rows", np.uint64), k.array("depths", np.int64)[0]
 
     def row_at(depth: Value) -> tuple[Value, Value, list[Value]]:
@@ -91,25 +91,18 @@ def kernel(k: Kernel, bits: int, lines: int, leaps: tuple[tuple[int, int], ...])
     search.describe(depths, stepper)
 
 
-class _Workspace(NamedTuple):
-    memory: batches.Memory
-    table: NDArray[np.uint64]
-    depths: NDArray[np.int64]
-    step: Callable[[int], int]
-
-
-class Queens(Engine):
+class Queens(Batched):
     """A set of squares is one Python integer, with 64 bits for each row."""
 
     name = "queens"
-    effort_is_nodes = True
+    seconds_a_node = costs.QUEENS_NODE
 
     def __init__(self, model: Model, vectors: str) -> None:
-        super().__init__(model)
+        super().__init__(model, vectors)
         shifts = recognise(model)
         if shifts is None:
             raise Unfit("the puzzle is not one queen in each row")
-        self.shifts, self.vectors = shifts, vectors
+        self.shifts = shifts
         self.height, self.width = int(shifts.row.max()) + 1, int(shifts.column.max()) + 1
         if self.height + self.width - 1 > 64:
             raise Unfit("the board has more than 64 diagonals each way")
@@ -125,7 +118,7 @@ class Queens(Engine):
         self.order = sorted(
             range(self.height), key=lambda r: r if shifts.leaps else abs(2 * r + 1 - self.height)
         )
-        self._pools: dict[int, list[_Workspace]] = {32: [], 64: []}
+        self._depths = list(np.arange(self.height + 1)[:, None])  # each as an array
         self._tables: dict[tuple[int, ...], NDArray[np.uint64]] = {}
 
     def _open(self, cube: Cube) -> tuple[tuple[int, ...], int]:
@@ -143,25 +136,25 @@ class Queens(Engine):
     def _options(self, free: int, row: int) -> list[int]:
         return [self.option_at[64 * row + column] for column in members(free >> 64 * row & _ROW)]
 
-    def count(self, cube: Cube, run: Run) -> Iterator[int]:
+    def start(self, cube: Cube) -> Start | int:
         rows, free = self._open(cube)
         masks = [free >> 64 * row & _ROW for row in rows]
         if len(rows) < 2 or not all(masks):
-            yield prod(mask.bit_count() for mask in masks)
-            return
+            return prod(mask.bit_count() for mask in masks)
         columns = reduce(or_, masks)
         margin = (columns & -columns).bit_length() - 1
         width, height = columns.bit_length() - margin, max(rows) - min(rows) + 1
         # The last diagonal is one corner square, so its bit may fall off the end.
         bits = 32 if width + height - 2 <= 32 and height <= 32 else 64
-        with pooled(self._pools[bits], partial(self._workspace, bits, run)) as work:
-            work.table[: len(rows)] = self._table(rows)
-            work.table[: len(rows), 0] = [mask >> margin for mask in masks]
-            work.depths[0] = len(rows)
-            yield from work.memory.search(work.step, [masks[0] >> margin], costs.QUEENS_NODE, run)
+        table, lines, leaps = self._table(rows).copy(), len(self.shifts.slopes), self.shifts.leaps
+        table[:-1, 0] = [mask >> margin for mask in masks]
+        fields = lines + max((down for down, _ in leaps), default=1)
+        program = Program(kernel, (bits, lines, leaps), self.height, fields, f"u{bits // 8}")
+        root = [masks[0] >> margin, *[0] * (fields - 1)]
+        return Start(program, {"rows": table, "depths": self._depths[len(rows)]}, root)
 
     def _table(self, rows: tuple[int, ...]) -> NDArray[np.uint64]:
-        """The kernel's entry for each row, with its allowed squares left blank."""
+        """The kernel's entry for each row, with its allowed squares left blank; and a spare."""
         if rows not in self._tables:
             shift = {
                 0: [0] * len(rows),
@@ -169,18 +162,9 @@ class Queens(Engine):
                 -1: [max(rows) - r for r in rows],
             }
             columns = [[0] * len(rows), rows, *(shift[slope] for slope in self.shifts.slopes)]
-            self._tables[rows] = np.array(columns, np.uint64).T
+            self._tables[rows] = np.zeros((len(rows) + 1, len(columns)), np.uint64)
+            self._tables[rows][:-1] = np.transpose(columns)
         return self._tables[rows]
-
-    def _workspace(self, bits: int, run: Run) -> _Workspace:
-        lines, leaps = len(self.shifts.slopes), self.shifts.leaps
-        fields = lines + max((down for down, _ in leaps), default=1)
-        memory = batches.Memory(self.height, fields, f"u{bits // 8}", listing=False)
-        table, depths = np.zeros((self.height + 1, 2 + lines), np.uint64), np.zeros(1, np.int64)
-        with run.stats.stage("compiling"):
-            code = compiled(kernel, self.vectors, bits, lines, leaps)
-        step = code.bound(rows=table, depths=depths, **memory.arrays())
-        return _Workspace(memory, table, depths, step)
 
     def split(self, cube: Cube, run: Run) -> list[Cube] | None:
         rows, free = self._open(cube)

@@ -13,13 +13,13 @@ the next batch is full, and comes back when this one runs low.
 
 Where a child takes table lookups, the pass is split into stages, each a loop of its own over
 drafts of the children. Otherwise each state would wait for the lookups of the one before, which
-decide where that child is written.
+decide where that child is written. A GPU needs no drafts: other warps work while one waits.
 
 To list solutions, each child also notes its parent and its move in a log. A log entry must last
 as long as any descendant, so then a batch is emptied before it is filled again.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from math import prod
 from typing import Any, NamedTuple
 
@@ -31,6 +31,7 @@ from puzzlec.solvers.run import Run
 
 BATCH = 512
 _ROOM = 2 * BATCH + 48  # two batches and a spare vector; not a power of two, for the cache's sake
+_WARP_BATCH, WARP_ROOM = 128, 320  # the same on a GPU, where thousands of warps share the cache
 _FUEL = 1 << 22  # states to step in one call: some tens of milliseconds at most
 _LINKS = 2  # in a listing, a draft also has its parent's entry in the log, and its move
 _KEYS = 4  # a draft may have so many more fields than a state, for its lookups
@@ -38,7 +39,8 @@ _LOG = 3  # in a listing, a batch also has each state's entry, and the log's par
 _MOST_ROWS, _MOST_NUMBERS = 4096, 1 << 18  # a call of a listing returns once it has so many
 _ENDS = _MOST_ROWS + _ROOM  # the last pass may add a batch of solutions
 #: Registers, kept between calls. The caller sets the length of a solution's row, and their quota.
-_DEPTH, _TOP, _FOUND, _NODES, _ROW_LENGTH, _QUOTA = range(6)
+REGISTERS = 6
+_DEPTH, _TOP, FOUND, NODES, _ROW_LENGTH, _QUOTA = range(REGISTERS)
 
 
 State = Sequence[Value]
@@ -69,8 +71,10 @@ class Describer:
     def __init__(self, k: Kernel, fields: int, dtype: DTypeLike, lanes: int, listing: bool) -> None:
         self.k, self.fields, self.lanes, self.listing = k, fields, lanes, listing
         self.states, self.sizes = k.array("states", dtype), k.array("sizes", np.int64)
-        drafts = k.array("drafts", dtype)
-        self.drafts = [drafts.after(field * _ROOM) for field in range(fields + _LINKS + _KEYS)]
+        self.batch, self.room = (_WARP_BATCH, WARP_ROOM) if k.is_warp else (BATCH, _ROOM)
+        if not k.is_warp:
+            drafts = k.array("drafts", dtype)
+            self.drafts = [drafts.after(field * _ROOM) for field in range(fields + _LINKS + _KEYS)]
         self.registers = k.array("registers", np.int64)
         self.lane = k.lane_numbers(lanes, 8 * np.dtype(dtype).itemsize)
         self.found, self.nodes = k.variable(0), k.variable(0)
@@ -86,19 +90,20 @@ class Describer:
         with k.loop(lambda: (top.now < depths) & (self.nodes.now < k.fuel)) as loop:
             here, below = sizes[depth.now], sizes[depth.now + 1]
             # Down if the next batch is full, on if this one is spent, and up if it runs low.
-            with k.when((below >= BATCH) | ((here == 0) & (below > 0) & self.listing)):
+            with k.when((below >= self.batch) | ((here == 0) & (below > 0) & self.listing)):
                 depth.now += 1
                 loop.again()
             with k.when((depth.now == top.now) & (here == 0)):
                 depth.now = top.now = top.now + 1
                 loop.again()
-            with k.when((depth.now > top.now) & (here < (1 if self.listing else BATCH // 2))):
+            with k.when((depth.now > top.now) & (here < (1 if self.listing else self.batch // 2))):
                 depth.now -= 1
                 loop.again()
             self._pass(depth.now, stepper_at(depth.now))
             if self.listing:
                 with k.when(self.found.now >= registers[_QUOTA]):
                     loop.leave()
+        k.sync()
         for register, variable in enumerate((depth, top, self.found, self.nodes)):
             registers[register] = variable.now
         k.finish(top.now >= depths)
@@ -106,15 +111,17 @@ class Describer:
     def _batch(self, depth: Value) -> list[Array]:
         """The fields, then for a listing: each state's entry in the log, and the log itself."""
         width = self.fields + _LOG if self.listing else self.fields
-        batch = self.states.after(depth * (width * _ROOM))
-        return [batch.after(field * _ROOM) for field in range(width)]
+        batch = self.states.after(depth * (width * self.room))
+        return [batch.after(field * self.room) for field in range(width)]
 
     def _pass(self, depth: Value, stepper: Stepper) -> None:
         """Step the top of a batch once."""
         k, size, found_before = self.k, self.sizes[depth], self.found.now
-        first = k.choose(size > BATCH, size - BATCH + self.lanes - 1 & -self.lanes, 0)
+        first = k.choose(size > self.batch, size - self.batch + self.lanes - 1 & -self.lanes, 0)
         here = self._batch(depth)[: self.fields + self.listing]
         parents, children = k.variable(first), k.variable(self.sizes[depth + 1])
+        has_drafts = stepper.stages and not k.is_warp
+        k.sync()
         for field in here if self.lanes > 1 else ():
             field.fill(size, field[size - 1], self.lanes)  # so that no lane looks up nonsense
         for index, real in self._vectors(first, size, self.lanes):
@@ -122,11 +129,14 @@ class Describer:
             parent, has_more, draft = stepper.take(state[: self.fields])
             _push(here, parents, [*parent, *state[self.fields :]], has_more & real)
             links = [state[-1], draft[-1]] if self.listing else []
-            if stepper.stages:
+            if has_drafts:
                 _write(self.drafts, index - first, [*links, *draft])
-            else:
-                self._settle(depth, children, stepper, [*links, *draft], real)
-        if stepper.stages:
+                continue
+            for stage in stepper.stages:
+                draft = stage.refine(draft)
+                real = stage.keep(draft) & real if stage.keep else real
+            self._settle(depth, children, stepper, [*links, *draft], real)
+        if has_drafts:
             width, count = len(links) + len(draft), size - first
             for stage in stepper.stages:
                 width, count = self._refine(stage, width, count)
@@ -169,11 +179,11 @@ class Describer:
         is_open, is_complete = stepper.judge(child)
         is_solution, is_open = is_open & real & is_complete, is_open & real & ~is_complete
         if self.listing:
-            _pack([self.ends, self.ends.after(_ENDS)], self.found.now, links, is_solution)
+            self.k.pack([self.ends, self.ends.after(_ENDS)], self.found.now, links, is_solution)
             entries, *log = below[self.fields :]
-            _pack(log, children.now, links, is_open)
+            self.k.pack(log, children.now, links, is_open)
             entries.write(children.now, self.lane + children.now)
-        self.found.now += is_solution.how_many()
+        self.found.now += self.k.how_many(is_solution)
         _push(below, children, child[: self.fields], is_open)
 
     def _trace_back(self, solution: Value, depth: Value) -> None:
@@ -197,14 +207,8 @@ def _write(fields: Sequence[Array], index: Value, values: State) -> None:
         field.write(index, value)
 
 
-def _pack(fields: Sequence[Array], end: Value, values: Sequence[Value], keep: Value) -> None:
-    for field, value in zip(fields, values, strict=False):
-        field.pack(end, value, keep)
-
-
 def _push(fields: Sequence[Array], end: Variable, values: Sequence[Value], keep: Value) -> None:
-    _pack(fields, end.now, values, keep)
-    end.now += keep.how_many()
+    end.now += end.k.pack(fields, end.now, values, keep)
 
 
 def aligned(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
@@ -214,11 +218,29 @@ def aligned(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
     return raw[-raw.ctypes.data % 64 :][:size].view(dtype).reshape(shape)
 
 
+class Program(NamedTuple):
+    """The kernel `describe(k, *shape, listing)`, and the room that its states need."""
+
+    describe: Callable[..., None]
+    shape: tuple[Hashable, ...]
+    depths: int
+    fields: int
+    dtype: str
+
+
+class Start(NamedTuple):
+    """All that one search needs, on any target."""
+
+    program: Program
+    tables: dict[str, NDArray[Any]]  # which it only reads
+    root: list[int]  # a number for each field
+
+
 class Memory:
     """The arrays of one search, which can be used for one root after another."""
 
-    def __init__(self, depths: int, fields: int, dtype: DTypeLike, listing: bool) -> None:
-        self.fields, self.listing = fields, listing
+    def __init__(self, program: Program, listing: bool) -> None:
+        *_, depths, fields, dtype = program
         self.states = aligned((depths + 1, fields + _LOG if listing else fields, _ROOM), dtype)
         self.drafts = aligned((fields + _LINKS + _KEYS, _ROOM), dtype)
         self.sizes = np.zeros(depths + 2, np.int64)
@@ -240,18 +262,15 @@ class Memory:
     def search(
         self, step: Callable[[int], int], root: Sequence[int], seconds_a_node: float, run: Run
     ) -> Iterator[int]:
-        """The solutions found by each call. The root's fields that are not given are 0.
-
-        In a listing, that many rows of `moves` describe them.
-        """
-        self.states[0, :, 0] = [*root, *[0] * (self.states.shape[1] - len(root))]
-        self.sizes[:] = self.registers[:_NODES] = 0
+        """The solutions found by each call. In a listing, so many rows of `moves` have them."""
+        self.states[0, : len(root), 0] = root
+        self.sizes[:] = self.registers[:NODES] = 0
         self.sizes[0] = 1
         self.registers[_QUOTA] = min(self.most_rows, max(BATCH, run.wanted or self.most_rows))
         done = False
         while not done:
             run.check()
             done = bool(step(_FUEL))
-            run.stats.add("nodes", int(self.registers[_NODES]))
-            run.spend(seconds_a_node * int(self.registers[_NODES]))
-            yield int(self.registers[_FOUND])
+            run.stats.add("nodes", int(self.registers[NODES]))
+            run.spend(seconds_a_node * int(self.registers[NODES]))
+            yield int(self.registers[FOUND])

@@ -15,7 +15,7 @@ Python `if` and `for` run while describing, which is how a kernel is fitted to o
 A single number has 64 bits. A vector holds several *lanes*, and an operator acts on all at once.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NoReturn
 
@@ -104,10 +104,6 @@ class Value:
         function = self.k.declared(name, ir.FunctionType(kind.element, [kind]))
         return Value(self.k, self.k.builder.call(function, [self.code]))
 
-    def how_many(self) -> "Value":
-        """The number of lanes in which a truth value holds."""
-        return self.as_bits().bit_count() if self.lanes else self.as_bits()
-
     def as_bits(self) -> "Value":
         """A truth value as 0 or 1; a vector of them as one bit a lane."""
         packed = self.k.builder.bitcast(self.code, ir.IntType(self.lanes or 1))
@@ -144,7 +140,7 @@ class Array:
         return self.k.builder.gep(self.pointer, [offset], source_etype=self.element)
 
     def after(self, offset: Value | int) -> "Array":
-        return Array(self.k, self._at(offset), self.dtype)
+        return type(self)(self.k, self._at(offset), self.dtype)
 
     def __getitem__(self, index: Value | int) -> Value:
         builder = self.k.builder
@@ -189,18 +185,16 @@ class Array:
         code = value.code if value.lanes else self.k.cast(value, self.element)
         self.k.builder.store(code, self._at(index), align=1)
 
-    def pack(self, index: Value, value: Value, keep: Value) -> None:
-        """Write the kept lanes one after another. What follows them, for one vector, is lost."""
-        self.write(index, Value(self.k, self.k.compressed(value, keep)) if value.lanes else value)
-
 
 class Kernel:
     """The function being described: `kernel(fuel)`, on the arrays that it asks for by name."""
 
-    def __init__(self, vectors: str) -> None:
+    is_warp = False  # whether each lane is a thread, as on a GPU (`gpu/warps.py`)
+
+    def __init__(self, vectors: str, result: Any = INT64) -> None:
         self.vectors = vectors
         self.module = ir.Module()
-        signature = ir.FunctionType(INT64, [POINTER, INT64])
+        signature = ir.FunctionType(result, [POINTER, INT64])
         self._function = ir.Function(self.module, signature, "kernel")
         self.builder = ir.IRBuilder(self._function.append_basic_block())
         self.fuel = Value(self, self._function.args[1])
@@ -222,6 +216,24 @@ class Kernel:
     def lane_numbers(self, lanes: int, bits: int) -> Value:
         kind = ir.VectorType(ir.IntType(bits), lanes)
         return Value(self, kind(list(range(lanes))) if lanes > 1 else INT64(0))
+
+    def how_many(self, test: Value) -> Value:
+        """The number of lanes in which it holds."""
+        return test.as_bits().bit_count() if test.lanes else test.as_bits()
+
+    def pack(
+        self, arrays: Sequence[Array], index: Value, values: Sequence[Value], keep: Value
+    ) -> Value:
+        """Write each value's kept lanes, one after another, and return their number.
+
+        What follows them, for one vector, is lost.
+        """
+        for array, value in zip(arrays, values, strict=False):
+            array.write(index, Value(self, self._compressed(value, keep)) if value.lanes else value)
+        return self.how_many(keep)
+
+    def sync(self) -> None:
+        """Let every lane see what the others have written. A vector's always do."""
 
     def choose(self, test: Value, yes: Value | int, no: Value | int) -> Value:
         """`yes if test else no`, without a branch."""
@@ -299,7 +311,7 @@ class Kernel:
     def declared(self, name: str, signature: Any) -> Any:
         return self.module.globals.get(name) or ir.Function(self.module, signature, name)
 
-    def compressed(self, value: Value, keep: Value) -> Any:
+    def _compressed(self, value: Value, keep: Value) -> Any:
         """The code of a vector whose kept lanes have moved to the front."""
         kind = value.code.type
         if self.vectors == "avx512":

@@ -45,6 +45,7 @@ class Backtrack(Backend):
         "engine": Setting("auto", "which search", ("auto", *(engine.name for engine in ENGINES))),
         "vectors": Setting("auto", "the processor's vector instructions", ("auto", "avx2", "none")),
         "memory": Setting("2048", "megabytes for the engine merge"),
+        "gpu": Setting("off", "an NVIDIA card; auto is for long searches", ("off", "on", "auto")),
         **heuristics.SETTINGS,
     }
     table: ClassVar[list[Method]] = [*ENGINES, BEAM]
@@ -54,6 +55,9 @@ class Backtrack(Backend):
         if self._is_guided and self["engine"] != "plain":
             problem = f"the {self['engine']} engine has its own orders of variables and values"
             raise UsageError(f"{problem}; remove engine=, and the plain one takes yours")
+        if self.gpu == "on" and self["engine"] not in ("auto", "queens", "table"):
+            problem = f"the {self['engine']} engine cannot use a GPU"
+            raise UsageError(f"{problem}; only queens and table can")
         if not (self["memory"].isdecimal() and len(self["memory"]) < 10):
             raise UsageError(f"{self.name}:memory is a number of megabytes, such as 2048")
 
@@ -65,6 +69,14 @@ class Backtrack(Backend):
         """Only the plain engine takes heuristics, so to name one is to name it."""
         value = super().__getitem__(key)
         return "plain" if (key, value) == ("engine", "auto") and self._is_guided else value
+
+    @property
+    def gpu(self) -> str:
+        return self["gpu"]
+
+    def with_gpu(self, gpu: bool | None) -> Backend:
+        setting = self.gpu if gpu is None else "on" if gpu else "off"
+        return self if setting == self.gpu else type(self)(**self.chosen | {"gpu": setting})
 
     def plan(self, model: Model, run: Run, *, listing: bool) -> Plan:
         question = Question(model, "list" if listing else "count", self, run.wanted)
@@ -100,6 +112,8 @@ def methods_for(question: Question, run: Run, plan: Plan | None = None) -> list[
     beside = [REFUTE] if run.passes and not run.unsliced else []
     if plan or not isinstance(backend, Backtrack):
         return [_alone(str(backend), partial(_own_steps, plan), pauses=False), *beside]
+    if question.gpu == "on":
+        return [_alone("gpu", engines.for_a_gpu), *beside]
     named = [engine for engine in ENGINES if engine.name == backend["engine"]]
     if not named:
         return [*backend.table, BISECT, *beside]

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from puzzlec.compiler.errors import plural
+from puzzlec.compiler.errors import UsageError, plural
 from puzzlec.compiler.model import Model
 from puzzlec.compiler.model.batch import batch_of
 from puzzlec.compiler.passes.cubes import WHOLE, Cube
@@ -165,6 +165,20 @@ def table(question: Question, run: Run) -> Steps:
         symmetries, name = len(model.symmetries), model.item_names[best.item]
         say(f"{symmetries} symmetries limit {name} to {plural(len(best.cubes), 'case')}")
     yield from _begun(best.engine, best.cubes, question, run, forecast(*best[:2]))
+
+
+def for_a_gpu(question: Question, run: Run) -> Steps:
+    """The first engine that has a kernel for a GPU, and takes the model."""
+    from puzzlec.solvers.gpu.driver import card
+
+    card()  # before any planning, since there may be none
+    for steps in (queens, table):
+        if question.backend["engine"] in ("auto", steps.__name__):
+            try:
+                return (yield from steps(question, run))
+            except Unfit as unfit:
+                reason = str(unfit)
+    raise UsageError(f"this search does not fit a GPU: {reason}; leave out --gpu")
 
 
 def merge(question: Question, run: Run) -> Steps:

@@ -35,6 +35,14 @@ class Question:
     #: How many solutions have been found, and how many some method has estimated.
     found: int = 0
     estimated: float = 0
+    is_main: bool = True  # of a count's terms; the others are far smaller
+
+    @property
+    def gpu(self) -> str:
+        """As the backend's setting. To insist on a GPU is to do so for the main search alone."""
+        setting = self.backend.gpu
+        is_aside = not self.is_main or self.stage != "ready" or self.goal == "optimum"
+        return "auto" if setting == "on" and is_aside else setting
 
     @property
     def needed(self) -> float:

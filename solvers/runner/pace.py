@@ -23,11 +23,11 @@ _OVERRUN = 3  # grains, after which a cube is given up
 
 
 class Pace:
-    def __init__(self, plan: Plan, *, listing: bool, losable: bool, shared: bool) -> None:
+    def __init__(self, plan: Plan, *, in_order: bool, losable: bool, shared: bool) -> None:
         """`losable`: a kill may take the cubes under way. `shared`: there are several workers."""
         self._plan, self._losable = plan, losable
         # A listing on one thread keeps its order, and so is not cut at a time of the clock.
-        is_long = plan.effort_is_nodes and plan.seconds > _LONG and not listing
+        is_long = plan.effort_is_nodes and plan.seconds > _LONG and not in_order
         self.cuts = losable or shared or is_long
         # A plan that is not threaded builds a new solver for each cube.
         self._finest = _SLICE if plan.threaded else max(_GRAIN, plan.model.size * _SETUP)

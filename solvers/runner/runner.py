@@ -2,8 +2,10 @@
 
 import time
 from contextlib import closing
+from math import inf
 from typing import Any
 
+from puzzlec.compiler.errors import UsageError
 from puzzlec.compiler.passes.cubes import Cube
 from puzzlec.solvers.backend import Plan
 from puzzlec.solvers.race.question import Counted, Found, Question, Saved, Steps
@@ -12,6 +14,9 @@ from puzzlec.solvers.runner.agenda import Agenda
 from puzzlec.solvers.runner.orders import Order, Report
 from puzzlec.solvers.runner.pace import Pace
 from puzzlec.solvers.runner.workers import Threads, Workers
+
+_WORTH_A_CARD = 3.0  # seconds on all the cores; a card takes about one to start
+_RARE = 1000  # solutions; the processor has to list each
 
 
 class Runner:
@@ -28,7 +33,8 @@ class Runner:
     def steps(self, cubes: list[Cube], run: Run) -> Steps:
         losable = self._saves or self._client is not None
         with closing(self._workers(run)) as workers:
-            pace = Pace(self.plan, listing=self._listing, losable=losable, shared=workers.size > 1)
+            in_order = self._listing and workers.keeps_order
+            pace = Pace(self.plan, in_order=in_order, losable=losable, shared=workers.size > 1)
             agenda = Agenda(self.plan, cubes, pace, run)
             began, total, done = time.monotonic(), 0, 0.0
             while agenda:
@@ -67,11 +73,28 @@ class Runner:
 
     def _workers(self, run: Run) -> Workers:
         if self._client is None:
-            return Threads(self.plan, self._listing, run)
+            return self._on_card(run) or Threads(self.plan, self._listing, run)
         from puzzlec.solvers.runner.remote import Assignment, Remote
 
         backend = self._question.backend.pinned_to(self.plan)
         return Remote(Assignment(self.plan.model, backend, self._listing), run, self._client)
+
+    def _on_card(self, run: Run) -> Workers | None:
+        """If the question insists on a GPU; or allows one, and the forecast is worth it."""
+        plan, question = self.plan, self._question
+        is_rare = not self._listing or question.estimated <= _RARE
+        is_worth_it = is_rare and _WORTH_A_CARD * run.jobs < plan.seconds < inf
+        if question.gpu == "off" or not (question.gpu == "on" or is_worth_it):
+            return None
+        from puzzlec.solvers.runner.card import on_card
+
+        try:
+            return on_card(plan, self._listing, run)
+        except UsageError as reason:
+            if question.gpu == "on":
+                raise
+            run.stats.say(f"the GPU is not used: {reason}")
+            return None
 
 
 def _orders(agenda: Agenda, workers: Workers, losable: bool) -> list[tuple[Order, Report]]:

@@ -1,4 +1,4 @@
-"""Whoever carries out the orders: threads here, or the workers of a cluster."""
+"""Whoever carries out the orders: threads here, a GPU, or the workers of a cluster."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -19,6 +19,8 @@ class Workers(ABC):
     size: int
     #: How many to hand to each at a time.
     orders_each = 1
+    #: Whether one of them lists a cube's solutions in the same order every time.
+    keeps_order = True
 
     def __init__(self, run: Run) -> None:
         self.channel = Channel[News](run, backlog=16)

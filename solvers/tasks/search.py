@@ -69,7 +69,8 @@ class Search:
         self._divisor, total = sum(term.times for term in terms), self._standing[0]
         # The first term is nearly all of the work, so the progress is that term's. It goes last.
         for index, term in reversed([pair for pair in enumerate(terms) if pair[1].cubes]):
-            race, weight = self._race(term, "count", run), term.times * term.reduction.times
+            race = self._race(term, "count", run, is_main=index == 0)
+            weight = term.times * term.reduction.times
             self._standing, self._is_main_term = (total, weight, race), index == 0
             with closing(race.events()) as events:
                 for event in events:
@@ -147,8 +148,9 @@ class Search:
 
         return unseen
 
-    def _race(self, term: Term, goal: Goal, run: Run) -> Race:
-        question = Question(term.reduction.model, goal, self._backend, run.wanted, self._stage)
+    def _race(self, term: Term, goal: Goal, run: Run, *, is_main: bool = True) -> Race:
+        model = term.reduction.model
+        question = Question(model, goal, self._backend, run.wanted, self._stage, is_main=is_main)
         methods = methods_for(question, run)
         # A rival answers the whole question, which cannot be added to what a checkpoint has.
         if self._checkpoint and (goal == "list" or term.cubes != [WHOLE]):

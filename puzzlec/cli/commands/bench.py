@@ -24,7 +24,7 @@ from puzzlec.tables import one_line
 _OUT = Path("bench-results")
 _RUNS = (
     *("backends", "sweep", "task", "distinct", "repeat", "timeout"),
-    *("memory", "jobs", "passes", "symmetry", "seed", "cluster"),
+    *("memory", "jobs", "passes", "symmetry", "seed", "cluster", "gpu"),
 )
 
 
@@ -41,6 +41,7 @@ _RUNS = (
         flag("--timeout SECONDS", "Its CPU time; by default 60.", type=float),
         flag("--memory SIZE", "Its memory; by default 4G."),
         flag("--jobs N", "Its threads. With several, time is taken by the wall clock.", type=int),
+        either("--gpu", "Our own search runs on an NVIDIA card, and is timed by the wall clock."),
         either("--passes", "Simplify the puzzle before any backend gets it; on by default."),
         flag(
             "--symmetry",

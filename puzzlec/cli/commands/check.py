@@ -44,7 +44,11 @@ _STATUS = {"differ": 1, "bad spec": 2, "inconclusive": 3, "agree": 0}
         repeated("--kind KIND", "Only of this kind; repeat it for several."),
         flag("--out FILE", "Where to save a spec that fails.", type=Path),
     ),
-    *under("long runs", flags.JOBS, flags.MAX),
+    *under(
+        "long runs",
+        flag("--gpu", "Compare our search on an NVIDIA card with that on the processor."),
+        *(flags.JOBS, flags.MAX),
+    ),
 )
 def check(asked: Asked) -> int:
     """Check that several solvers find the same solutions, and that these keep the rules.
@@ -59,7 +63,7 @@ def check(asked: Asked) -> int:
       puzzlec check dominoes-6 --set board=10 --backend auto --backend ganak
       puzzlec check --fuzz 200 --seed 1
     """
-    sides = contenders(asked.backend)
+    sides = contenders(_beside_a_gpu(asked.backend) if asked.gpu else asked.backend)
     shared = {name: getattr(asked, name) for name in ("timeout", "jobs", "seed")}
     shared["backends"] = [side.backend for side in sides]
     if asked.fuzz is not None:
@@ -86,6 +90,13 @@ def check(asked: Asked) -> int:
         return INTERRUPTED
     printer.finish(interrupted=False)
     return _STATUS[printer.verdict]
+
+
+def _beside_a_gpu(backends: list[str]) -> list[str]:
+    from puzzlec.solvers.gpu.driver import card
+
+    card()  # without one, the others would agree among themselves
+    return ["backtrack:gpu=on", *(backends or ["backtrack"])]
 
 
 class _Printer:

@@ -84,8 +84,8 @@ def _table(groups: dict[tuple[str, ...], int]) -> str:
 def _estimate(puzzle: Puzzle, job: Job, reply: Reply) -> int:
     from puzzlec.estimating import estimate
 
-    if job.request.checkpoint or job.request.cluster:
-        reply.note("note: an estimate is of the whole count, and uses no checkpoint or cluster")
+    if job.request.checkpoint or job.request.cluster or job.request.gpu:
+        reply.note("note: an estimate is of the whole count, with no checkpoint, cluster or GPU")
     guess = estimate(job)
     figures = {"solutions": guess.solutions, "nodes": guess.nodes, "seconds": guess.seconds}
     if reply.form == "text":

@@ -14,7 +14,7 @@ from puzzlec.cli.flags import Asked, either, flag, operand, repeated, takes
 from puzzlec.cli.manifest import compile_all
 from puzzlec.cli.replies import EXIT
 from puzzlec.cli.series import series_of
-from puzzlec.compiler.errors import printable
+from puzzlec.compiler.errors import UsageError, printable
 from puzzlec.job.request import Request, Unfinished
 from puzzlec.solvers.backend import BackendInfo
 
@@ -62,23 +62,30 @@ def compile_(asked: Asked) -> int:
 
 @takes(flags.FORMAT)
 def backends(asked: Asked) -> None:
-    """List the solvers that --backend can name, with their settings.
+    """List the solvers that --backend can name, with their settings; and the GPU.
 
     Examples:
       puzzlec backends
       puzzlec count queens-8 --backend sat:solver=glucose4,amo=ladder
     """
+    from puzzlec.solvers.gpu.driver import card
+
     known = puzzlec.backends()
     records = [
         vars(info) | {"options": {key: value._asdict() for key, value in info.options.items()}}
         for info in known
     ]
+    try:
+        gpu, about_gpu = (name := card().name), name
+    except UsageError as error:
+        gpu, about_gpu = None, f"not available: {error}"
     if asked.format == "json":
-        say(as_json({"backends": records}))
+        say(as_json({"backends": records, "gpu": gpu}))
     elif asked.format == "jsonl":
         say("\n".join(map(as_json, records)))
     else:
         say(printable("\n\n".join("\n".join(_lines(info)) for info in known)))
+        say(printable(f"\n--gpu\n  {about_gpu}"))
 
 
 def _lines(info: BackendInfo) -> Iterator[str]:

@@ -122,9 +122,9 @@ class _Expansion:
             child[word].now &= keep[word]
         for clamp in k.range(self.clamp_start[0], self.clamp_start[1]):
             self._clamp(child, clamp)
-        for row, value in enumerate([*(word.now for word in child), parent | move << 32]):
-            self.queue.pack(row * QUEUE + self.n_queued.now, value, alive.now)
-        self.n_queued.now += alive.now.how_many()
+        values = [*(word.now for word in child), parent | move << 32]
+        queues = [self.queue.after(row * QUEUE) for row in range(len(values))]
+        self.n_queued.now += self.k.pack(queues, self.n_queued.now, values, alive.now)
 
     def _clamp(self, child: list[Variable], clamp: Value) -> None:
         for index, word in enumerate(child):

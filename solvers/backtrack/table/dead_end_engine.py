@@ -22,11 +22,10 @@ from puzzlec.solvers.backtrack import costs
 from puzzlec.solvers.backtrack.engine import Estimate
 from puzzlec.solvers.backtrack.table import probing
 from puzzlec.solvers.backtrack.table.dead_ends import Buckets, Ends
-from puzzlec.solvers.backtrack.table.engine import Table, Workspace, take_lowest
+from puzzlec.solvers.backtrack.table.engine import Table, take_lowest
 from puzzlec.solvers.backtrack.table.sieves import row_words
 from puzzlec.solvers.jit import batches
-from puzzlec.solvers.jit.batches import Stage, State
-from puzzlec.solvers.jit.native import Bound, compiled
+from puzzlec.solvers.jit.batches import Program, Stage, State
 from puzzlec.solvers.jit.staging import Kernel, Value
 from puzzlec.solvers.jit.words import Words, packed_flags
 from puzzlec.solvers.run import Run
@@ -91,16 +90,19 @@ class EndsTable(Table):
         shapes, words = buckets.shapes, buckets.words
         looked_at = np.bitwise_or.reduce(shapes, axis=(0, 1)).tolist()
         looked_at[0] &= ~1  # the bucket's own cell
-        self.slices: Slices = tuple((w, low) for w in (0, 1) for low in _covering(looked_at[w]))
-        size = len(shapes), len(self.slices), 1 << _SLICE, row_words(words)
-        self.table = batches.aligned(size, np.uint64)
-        for n, (word, low) in enumerate(self.slices):
+        slices: Slices = tuple((w, low) for w in (0, 1) for low in _covering(looked_at[w]))
+        size = len(shapes), len(slices), 1 << _SLICE, row_words(words)
+        table = batches.aligned(size, np.uint64)
+        for n, (word, low) in enumerate(slices):
             run.check()
-            entries = self.table[:, n, ::-1, :words]  # by the bits that are gone
+            entries = table[:, n, ::-1, :words]  # by the bits that are gone
             entries[:, 0] = ~np.uint64(0)
             for bit in range(_SLICE):
                 spared = packed_flags(shapes[..., word] >> low >> bit & 1 == 0, words)[:, None]
                 entries[:, 1 << bit : 2 << bit] = entries[:, : 1 << bit] & spared
+        depths = len(self.layout)
+        self._tables = {"table": table, "shapes": shapes, "depths": np.array([depths], np.int64)}
+        self._program = Program(kernel, (buckets.ends, slices, words), depths, 3 + words, "u8")
 
     @cached_property
     def _option_after(self) -> Ints:
@@ -135,22 +137,12 @@ class EndsTable(Table):
             nodes += float(paths.sum())
         return Estimate(nodes, solutions, nodes * self.seconds_a_node)
 
-    def _workspace(self, run: Run, *, listing: bool) -> Workspace:
-        words, depths = self.buckets.words, len(self.layout)
-        memory = batches.Memory(depths, 3 + words, np.uint64, listing)
-        with run.stats.stage("compiling"):
-            code = compiled(kernel, self.vectors, self.buckets.ends, self.slices, words, listing)
-        shape = np.array([depths], np.int64)
-        tables = {"table": self.table, "shapes": self.buckets.shapes}
-        return Workspace(memory, code.bound(depths=shape, **tables, **memory.arrays()))
-
-    def _enter(self, step: Bound, state: Words, allowed: Bools) -> list[int]:
+    def _entered(self, state: Words, allowed: Bools) -> tuple[dict[str, Words], list[int]]:
         buckets = self.buckets
         is_allowed = np.append(allowed[self.layout.move], True)[buckets.options]
         moves = batches.aligned((len(is_allowed), row_words(buckets.words)), np.uint64)
         moves[:, : buckets.words] = packed_flags(buckets.is_move & is_allowed, buckets.words)
-        step.take(moves_of=moves)
-        return [*buckets.translated(state[None])[0].tolist(), buckets.full, 1]
+        return {"moves_of": moves}, [*buckets.translated(state[None])[0].tolist(), buckets.full, 1]
 
 
 def _covering(bits: int) -> Iterator[int]:

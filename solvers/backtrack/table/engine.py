@@ -15,7 +15,6 @@ decision, and counters to 255.
 from collections.abc import Iterator, Sequence
 from functools import cached_property, reduce
 from operator import and_, or_, xor
-from typing import NamedTuple
 
 import numpy as np
 
@@ -26,14 +25,14 @@ from puzzlec.compiler.passes.cubes import Cube, numbers_in, restrict
 from puzzlec.compiler.passes.tighten import relaxed, tighten
 from puzzlec.solvers.backend import Unfit
 from puzzlec.solvers.backtrack import costs
-from puzzlec.solvers.backtrack.engine import Engine, Estimate, pooled
+from puzzlec.solvers.backtrack.batched import Batched
+from puzzlec.solvers.backtrack.engine import Estimate
 from puzzlec.solvers.backtrack.layout.moves import Layout
 from puzzlec.solvers.backtrack.table import probing
 from puzzlec.solvers.backtrack.table.pockets import Pockets, add_pockets
 from puzzlec.solvers.backtrack.table.sieves import ByBytes, ByKey, sieve_for
 from puzzlec.solvers.jit import batches
-from puzzlec.solvers.jit.batches import Stage, State
-from puzzlec.solvers.jit.native import Bound, compiled
+from puzzlec.solvers.jit.batches import Program, Stage, Start, State
 from puzzlec.solvers.jit.staging import Kernel, Value
 from puzzlec.solvers.jit.words import Floats, Words
 from puzzlec.solvers.run import Run
@@ -125,20 +124,14 @@ def take_lowest(k: Kernel, words: Sequence[Value]) -> tuple[Value, list[Value]]:
     return k.choose(here, bit, later + 64), [first, *kept]
 
 
-class Workspace(NamedTuple):
-    memory: batches.Memory
-    step: Bound
-
-
-class Table(Engine):
+class Table(Batched):
     name = "table"
-    effort_is_nodes = True
 
     def __init__(self, model: Model, sweep: Sweep, vectors: str, run: Run) -> None:
-        super().__init__(model)
+        super().__init__(model, vectors)
         if model.edges is not None or model.connections:
             raise Unfit("the puzzle has cells or lines that must be connected")
-        self.sweep, self.vectors = sweep, vectors
+        self.sweep = sweep
         self.layout = Layout(relaxed(model, sweep), sweep, run, may_jump=True)
         if self.layout.words > _MOST_WORDS:
             raise Unfit(f"a partial solution needs more than {64 * _MOST_WORDS} bits")
@@ -149,7 +142,6 @@ class Table(Engine):
         #: Whether the search is long enough to tighten the model for each cube's first option.
         self.tightens = False
         self._dead_moves: dict[int, Ints] = {}
-        self._pools: dict[bool, list[Workspace]] = {False: [], True: []}
 
     def __str__(self) -> str:
         return f"table, by {self.sweep.name}"
@@ -157,16 +149,22 @@ class Table(Engine):
     def prepare(self, run: Run) -> None:
         """Build the tables, which may show that the model does not fit after all."""
         layout = self.layout
-        self.sieve = sieve_for(layout, run)
-        places, moves = self.sieve.places, self.sieve.moves
+        self.sieve = sieve = sieve_for(layout, run)
+        places, moves = sieve.places, sieve.moves
         add, put = layout.add, layout.put
         effects = add + put if layout.is_additive else np.hstack([add, put])
-        if isinstance(self.sieve.shape, ByKey) and self.sieve.shape.own_word:
+        if isinstance(sieve.shape, ByKey) and sieve.shape.own_word:
             effects = effects[:, 1:]
         # One more place, whose move does nothing, leads from a root to its first candidates.
         self.idle = int(places.max(initial=0)) + 1
-        self.effects = np.zeros((self.idle + 1, effects.shape[1]), np.uint64)
-        self.effects[places] = effects[moves]
+        by_place = np.zeros((self.idle + 1, effects.shape[1]), np.uint64)
+        by_place[places] = effects[moves]
+        keep = np.vstack([np.full(layout.words, ~np.uint64(0)), layout.keep[:-1]])
+        script = np.hstack([keep, sieve.levels])
+        shape = np.array([*script.shape, sieve.last_bucket, self.idle], np.int64)
+        self._tables = {"script": script, "script_shape": shape, "effects": by_place}
+        fitted = sieve.shape, self.pockets, layout.words, layout.is_additive
+        self._program = Program(kernel, fitted, len(layout), layout.words + sieve.shape.words, "u8")
 
     @cached_property
     def _option_after(self) -> Ints:
@@ -213,15 +211,24 @@ class Table(Engine):
                 break
         return list(nodes.tolist())
 
-    def count(self, cube: Cube, run: Run) -> Iterator[int]:
-        with pooled(self._pools[False], lambda: self._workspace(run, listing=False)) as work:
-            yield from self._search(work, cube, run)
+    def start(self, cube: Cube) -> Start | int:
+        states = probing.start(self.layout, cube)
+        if not len(states):
+            return 0
+        table, root = self._entered(states[0], self.allowed(cube))
+        spare = self._program.fields - len(root)  # further words of candidates
+        return Start(self._program, self._tables | table, root + [0] * spare)
+
+    def _entered(self, state: Words, allowed: Bools) -> tuple[dict[str, Words], list[int]]:
+        """The table that has only these moves; and the root: the state, and one candidate."""
+        table = self.sieve.table if allowed.all() else self.sieve.keeping(allowed)
+        return {"table": table}, [*state.tolist(), 1]
 
     def batches(self, cube: Cube, run: Run) -> Iterator[Batch]:
         applied = np.array(probing.applied(self.layout, cube), np.int32)
-        with pooled(self._pools[True], lambda: self._workspace(run, listing=True)) as work:
-            for found in self._search(work, cube, run):
-                yield self._batch(work.memory.moves[:found], applied)
+        if isinstance(start := self.start(cube), Start):
+            for found, rows in self._search(start, run, listing=True):
+                yield self._batch(rows[:found], applied)
 
     def _batch(self, rows: Ints, applied: Ints) -> Batch:
         """From the kernel's rows: a number of moves, the moves' places, and leftovers."""
@@ -236,28 +243,3 @@ class Table(Engine):
 
     def split(self, cube: Cube, run: Run) -> list[Cube] | None:
         return probing.split(self.layout, cube, self.allowed(cube), run)
-
-    def _workspace(self, run: Run, *, listing: bool) -> Workspace:
-        layout, sieve = self.layout, self.sieve
-        memory = batches.Memory(len(layout), sieve.shape.words + layout.words, np.uint64, listing)
-        keep = np.vstack([np.full(layout.words, ~np.uint64(0)), layout.keep[:-1]])
-        script = np.hstack([keep, sieve.levels])
-        shape = np.array([*script.shape, sieve.last_bucket, self.idle], np.int64)
-        fitted = sieve.shape, self.pockets, layout.words, layout.is_additive, listing
-        with run.stats.stage("compiling"):
-            code = compiled(kernel, self.vectors, *fitted)
-        step = code.bound(
-            script=script, script_shape=shape, effects=self.effects, **memory.arrays()
-        )
-        return Workspace(memory, step)
-
-    def _search(self, work: Workspace, cube: Cube, run: Run) -> Iterator[int]:
-        allowed = self.allowed(cube)
-        for state in probing.start(self.layout, cube):  # none if the cube contradicts itself
-            root = self._enter(work.step, state, allowed)
-            yield from work.memory.search(work.step, root, self.seconds_a_node, run)
-
-    def _enter(self, step: Bound, state: Words, allowed: Bools) -> list[int]:
-        """Let the kernel make only these moves. Returns the root: the state, and one candidate."""
-        step.take(table=self.sieve.table if allowed.all() else self.sieve.keeping(allowed))
-        return [*state.tolist(), 1]

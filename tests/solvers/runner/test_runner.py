@@ -155,7 +155,7 @@ def test_a_fault_in_a_backend_is_raised_and_is_no_count():
 
 def test_orders_shrink_towards_the_end_but_not_for_the_number_of_workers():
     plan = five_queens()
-    measured = pace.Pace(plan, listing=False, losable=False, shared=True)
+    measured = pace.Pace(plan, in_order=False, losable=False, shared=True)
     assert measured.rate is None
     measured.learn(Report(finished=1, seconds=2.0), effort=500)
     assert measured.rate == 2.0 / 500
