@@ -79,11 +79,8 @@ class _Writer:
             case AllDifferent():
                 yield from self._all_different(rule)
             case Extension():
-                rows = (
-                    _tuples(rule.rows)
-                    if len(rule.variables) > 1
-                    else _words(r for [r] in rule.rows)
-                )
+                is_unary = len(rule.variables) == 1
+                rows = _words(value for [value] in rule.rows) if is_unary else _tuples(rule.rows)
                 yield _tag("extension", _list(rule.variables), _tag("supports", rows))
             case Regular():
                 steps = _tuples((f"q{a}", value, f"q{b}") for a, value, b in rule.steps)

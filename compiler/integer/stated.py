@@ -14,9 +14,8 @@ import numpy as np
 from puzzlec.compiler.integer import circuits, differences
 from puzzlec.compiler.integer.draft import Draft
 from puzzlec.compiler.integer.model import NO_OPTION, Literal, Regular
-from puzzlec.compiler.model import Model
+from puzzlec.compiler.model import Model, Statement
 from puzzlec.compiler.model.arrays import Bools, Ints, groups, marked, totals
-from puzzlec.compiler.model.statement import Statement
 from puzzlec.compiler.rules import records as written
 from puzzlec.compiler.rules.records import FALSE, TRUE, Lit
 

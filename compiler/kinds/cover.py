@@ -9,9 +9,7 @@ import numpy as np
 from puzzlec.compiler.builder import Builder
 from puzzlec.compiler.errors import quoted, suggestion
 from puzzlec.compiler.kind import Data, Grouping, Kind, Lowering, SpecKeys
-from puzzlec.compiler.kinds.common.chance import (
-    RawKeys,
-)
+from puzzlec.compiler.kinds.common.chance import RawKeys
 from puzzlec.compiler.limits import Limits
 from puzzlec.compiler.model.decoding import Decoder, Printer
 from puzzlec.compiler.pieces import Bounds, read_bounds
@@ -145,17 +143,13 @@ options:                       # a solution is a set of these
     def random_keys(cls, rng: Random) -> RawKeys:
         names, shared = "abcde"[: rng.randint(1, 5)], "xy"[: rng.randint(0, 2)]
         bounds = (1, 1, 1, 2, 3, 0, "0..1", "0..1", "0..2", "1..2", "2..4", "1..any", "any")
-        options = [
-            " ".join(
-                rng.sample(names, rng.randint(1, min(3, len(names))))
-                + [
-                    s + rng.choice(["", ":red", ":red", ":blue"])
-                    for s in shared
-                    if rng.random() < 0.4
-                ]
-            )
-            for _ in range(rng.randint(0, 11))
-        ]
+
+        def option() -> str:
+            items = rng.sample(names, rng.randint(1, min(3, len(names))))
+            colours = ["", ":red", ":red", ":blue"]
+            return " ".join(items + [s + rng.choice(colours) for s in shared if rng.random() < 0.4])
+
+        options = [option() for _ in range(rng.randint(0, 11))]
         return {
             "items": rng.choice([list(names), *[{name: rng.choice(bounds) for name in names}] * 3]),
             "options": rng.choice([options, {f"o{n}": option for n, option in enumerate(options)}]),

@@ -236,19 +236,11 @@ board: |
 
         side = rng.choice([2, 3, 3, 4, 4, 4, 5, 6])
         height = 2 if side in (4, 6) else 1
-        digits, shown = (
-            rng.sample("123456"[:side], side),
-            rng.choice([0, 0.15, 0.3]) + side // 5 * 0.25,
-        )
-        rows = [
-            "".join(
-                digits[(side // height * (row % height) + row // height + column) % side]
-                if rng.random() < shown
-                else "."
-                for column in range(side)
-            )
-            for row in range(side)
-        ]
+        digits = rng.sample("123456"[:side], side)
+        shown = rng.choice([0, 0.15, 0.3]) + side // 5 * 0.25
+        starts = (side // height * (row % height) + row // height for row in range(side))
+        solved = ([digits[(start + column) % side] for column in range(side)] for start in starts)
+        rows = ["".join(digit if rng.random() < shown else "." for digit in row) for row in solved]
         labels = [label for label in "abcdef"[:side] for _ in range(side)]
         one, other = rng.sample(range(len(labels)), 2)
         labels[one], labels[other] = labels[other], labels[one]

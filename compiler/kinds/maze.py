@@ -163,9 +163,8 @@ board: |
     @classmethod
     def random_keys(cls, rng: Random) -> RawKeys:
         moves = rng.choice(["step", "step", "step", "king", "knight"])
-        size = random_size(
-            rng, {"step": [1, 2, 3, 3, 4], "king": [1, 2, 2, 3], "knight": [3, 3, 4]}[moves]
-        )
+        sides = {"step": [1, 2, 3, 3, 4], "king": [1, 2, 2, 3], "knight": [3, 3, 4]}
+        size = random_size(rng, sides[moves])
         spec = random_board(rng, size, "###" + rng.choice(["", "", "S", "G"]))
         spec |= {} if moves == "step" else {"moves": moves}
         if rng.random() < 0.3:

@@ -9,19 +9,16 @@ from typing import Annotated, Any
 import numpy as np
 
 from puzzlec.compiler.builder import Builder
-from puzzlec.compiler.errors import quoted, suggestion
+from puzzlec.compiler.errors import quoted
 from puzzlec.compiler.geometry.grids import motion_name
 from puzzlec.compiler.kind import Data, Kind, Lowering, SpecKeys
-from puzzlec.compiler.kinds.common.chance import (
-    RawKeys,
-    some,
-)
+from puzzlec.compiler.kinds.common.chance import RawKeys, some
 from puzzlec.compiler.limits import Limits
 from puzzlec.compiler.model import Symmetry
 from puzzlec.compiler.model.arrays import Bools, Ints
 from puzzlec.compiler.model.decoding import Decoder, Printer
 from puzzlec.compiler.model.names import Pattern, texts
-from puzzlec.compiler.reading.schema import about, fault, number
+from puzzlec.compiler.reading.schema import about, fault, known_name, number
 
 Places = dict[str, str | list[str]]
 PHRASES = {"together": "beside", "apart": "apart from", "before": "before"}
@@ -75,9 +72,7 @@ before: [[di, ed]]
         return [str(item) for item in items]
 
     def _read_item(self, item: str) -> str:
-        if item not in self.copies:
-            raise fault(item, f"{quoted(item)} is not an item; {suggestion(item, self.copies)}")
-        if self.copies[item] > 1:
+        if self.copies[known_name(item, self.copies, "{} is not an item")] > 1:
             raise fault(item, f"{quoted(item)} is repeated, so a rule cannot name it; rename one")
         return str(item)
 

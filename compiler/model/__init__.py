@@ -12,17 +12,16 @@ Four queens has an option for each cell. The option "queen at (1,3)" covers the 
 "column 3" and two diagonals.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from puzzlec.compiler.model.arrays import Bools, Ints, Sparse, distinct, marked, totals
 from puzzlec.compiler.model.connections import Connections
 from puzzlec.compiler.model.names import NameBlock, Names
-from puzzlec.compiler.model.statement import Statement
 
 UNBOUNDED = 1 << 40
 
@@ -55,6 +54,25 @@ class Extreme(NamedTuple):
 
     item: int
     most: bool
+
+
+class Statement(NamedTuple):
+    """The rules that some items spell out, for solvers that can take them whole.
+
+    Options and items are numbered as in the lowering. A rule is known by its place.
+    """
+
+    rules: Mapping[int, Any]  # records of `rules.records`, which is built on the model
+    variables: Sequence[Any]
+    option: Ints  # for each literal, its option or a negative number; -1 is the last literal
+    states: dict[int, list[dict[int, int]]]  # for each automaton and layer, each state's literal
+    connections: dict[int, int]  # of the loops
+    items: range  # all that the rule set gave, its variables included
+    item_rules: Ints  # for each item of the model
+    #: The model as it was built. A rule stands for its items only while they are like this.
+    lo: Ints
+    hi: Ints
+    covers: Sparse
 
 
 @dataclass(frozen=True, eq=False)

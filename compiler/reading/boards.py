@@ -9,13 +9,21 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
-from puzzlec.compiler.errors import SpecError, listed, plural, quoted, suggestion
+from puzzlec.compiler.errors import SpecError, listed, plural, quoted
 from puzzlec.compiler.geometry.board import FREE, WALL, Board
 from puzzlec.compiler.geometry.grids import CUBIC, HEX, SPHERES, SQUARE, TRIANGLE, Grid
 from puzzlec.compiler.limits import Limits
 from puzzlec.compiler.model.arrays import Ints, grouped
 from puzzlec.compiler.reading.picture import Drawing, Row, TextPicture
-from puzzlec.compiler.reading.schema import BOOLEANS, SpecKeys, about, fault, number, position_of
+from puzzlec.compiler.reading.schema import (
+    BOOLEANS,
+    SpecKeys,
+    about,
+    fault,
+    known_name,
+    number,
+    position_of,
+)
 
 #: `[row, column]`, `[layer, row, column]` or a label.
 Address = str | list[str]
@@ -233,10 +241,7 @@ def _read_address(written: Address, board: Board) -> tuple[int, ...]:
     if isinstance(written, str):
         if not board.labels:
             raise fault(written, f"a cell is written {form}, and a list of cells [{form}, ...]")
-        places = board.labels.get(written, [])
-        if not places:
-            cure = suggestion(written, board.labels)
-            raise fault(written, f"no cell has the label {quoted(written)}; {cure}")
+        places = board.labels[known_name(written, board.labels, "no cell has the label {}")]
         if len(places) > 1:
             raise fault(written, f"{len(places)} cells have this label; write {form} instead")
         place = list(places[0])

@@ -85,6 +85,13 @@ def keyword(text: str, known: list[str], what: str) -> str:
     return word
 
 
+def known_name(name: str, known: Collection[str], complaint: str) -> str:
+    """One of the spec's own names. If it is none, the complaint has it in place of `{}`."""
+    if name not in known:
+        raise fault(name, f"{complaint.format(quoted(name))}; {suggestion(name, known)}")
+    return str(name)
+
+
 def words_of(text: str) -> list[str]:
     """Split at blanks and commas, the Chinese ones too."""
     return re.findall(r"[^\s,\uff0c\u3001]+", text)

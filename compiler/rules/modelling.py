@@ -15,11 +15,10 @@ from typing import NamedTuple
 import numpy as np
 
 from puzzlec.compiler.builder import Builder
-from puzzlec.compiler.model import UNBOUNDED, Model, Symmetry
+from puzzlec.compiler.model import UNBOUNDED, Model, Statement, Symmetry
 from puzzlec.compiler.model.arrays import Bools, Ints, Sparse, marked
 from puzzlec.compiler.model.connections import ALWAYS
 from puzzlec.compiler.model.names import Pattern, texts
-from puzzlec.compiler.model.statement import Statement
 from puzzlec.compiler.passes.symmetry.automorphisms import Budget, Exhausted, Graph
 from puzzlec.compiler.rules.decomposition import NO_RULE, Decomposition
 from puzzlec.compiler.rules.records import (

@@ -14,7 +14,6 @@ from puzzlec.compiler.kinds.logic.added import EMPTY
 from puzzlec.compiler.kinds.queens import Queens
 from puzzlec.compiler.kinds.queens.lines import attacks_of, directions
 from puzzlec.compiler.kinds.queens.pieces import BLOCKED, LETTERS, Moves, Sort, forward
-from puzzlec.compiler.kinds.queens.text import word_for
 from puzzlec.compiler.model import UNBOUNDED, Family
 from puzzlec.compiler.model.names import address
 from puzzlec.compiler.pieces import Bounds
@@ -218,7 +217,7 @@ class QueensWords(LayingWords[Queens]):
     def tag(self, item: int, option: int) -> str:
         if not self.is_placement(option):
             return self.option(option).rpartition(" ")[2]
-        word = word_for(self.kind, self._sort(option)) if len(self.kind.sorts) > 1 else ""
+        word = self.kind.word_for(self._sort(option)) if len(self.kind.sorts) > 1 else ""
         return word + address(self.laid(option)["at"])
 
     def is_placement(self, option: int) -> bool:
@@ -279,7 +278,7 @@ class QueensWords(LayingWords[Queens]):
         return Claim(address(cell), "have", f"{article} {name}", (cell,))
 
     def marks(self, option: int) -> dict[Spot, str]:
-        return dict.fromkeys(super().marks(option), word_for(self.kind, self._sort(option)))
+        return dict.fromkeys(super().marks(option), self.kind.word_for(self._sort(option)))
 
     def _relation(self, option: int, clash: Clash) -> _Relation | None:
         if clash.is_shared:

@@ -44,8 +44,6 @@ def random_board(rng: Random, size: tuple[int, int], marks: str) -> RawKeys:
     spec: RawKeys = {"board": f"{rows}x{columns}"}
     if rng.random() < 0.08:
         words = (" ".join(f"c{row}{column}" for column in range(columns)) for row in range(rows))
-        return spec | {
-            "labels": "/".join(words),
-            "holes": ["c{}{}".format(*random_cell(rng, size))],
-        }
+        hole = "c{}{}".format(*random_cell(rng, size))
+        return spec | {"labels": "/".join(words), "holes": [hole]}
     return spec | some(rng, 0.15, holes=[[random_cell(rng, size)]])

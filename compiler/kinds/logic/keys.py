@@ -8,7 +8,7 @@ from msgspec import field
 from puzzlec.compiler.errors import quoted, suggestion
 from puzzlec.compiler.reading.boards import Address, BoardKeys
 from puzzlec.compiler.reading.picture import Drawing
-from puzzlec.compiler.reading.schema import Keys, Term, about, fault
+from puzzlec.compiler.reading.schema import Keys, Term, about, fault, known_name
 
 # The key `look`: what a picture needs beyond the rules. It never changes a solution.
 #
@@ -167,8 +167,7 @@ class MakingKeys(Keys):
         """`answers` are the words that `odds` may have."""
         named = (self.odds, answers), ([*self.clues, *self.cells, *(self.full or ())], clues)
         for name, known in ((name, known) for names, known in named for name in names):
-            if name not in known:
-                raise fault(name, f"{quoted(name)} means nothing here; {suggestion(name, known)}")
+            known_name(name, known, "{} means nothing here")
         for pair in *self.cells.values(), *([self.walls.runs] if self.walls else ()):
             if pair and (len(pair) != 2 or not 0 <= pair[0] <= pair[1]):
                 raise fault(pair, "write the fewest and the most, as in [2, 5]")

@@ -10,7 +10,6 @@ from puzzlec.compiler.kinds.packing.judge import judge
 from puzzlec.compiler.kinds.packing.keys import PackingKeys
 from puzzlec.compiler.kinds.packing.lowering import PackingLowerer, by_gaps
 from puzzlec.compiler.kinds.packing.reading import OPTIONAL, PackingSetup, notes
-from puzzlec.compiler.model.decoding import Decoder, Printer
 from puzzlec.compiler.pieces import Likeness, by_pieces, goal_conventions, motion_conventions
 from puzzlec.compiler.reading.boards import read_cell
 
@@ -46,14 +45,7 @@ pieces:
         held = ((cell, laid["piece"]) for laid in solution for cell in laid["covers"])
         return judge(self, solution) or self.rules.broken_by(held)
 
-    def words(self, solution: Data) -> list[str]:
-        return text.words(solution)
-
-    def show(self, solution: Data) -> str:
-        return text.show(self, solution, self.words(solution))
-
-    def printer(self, decoder: Decoder) -> Printer:
-        return text.printer(self, decoder)
+    show, printer, words = text.show, text.printer, staticmethod(text.words)
 
     def conventions(self) -> list[str]:
         flip = "be mirrored" if self.board.grid.dimensions == 3 else "flip"
@@ -98,15 +90,10 @@ pieces:
         ]
 
     def keys_giving(self, givens: list[Data]) -> dict[str, Any]:
-        own = [
-            {
-                "piece": str(given.piece),
-                "covers": self.board.cells[
-                    [read_cell(c, self.board) for c in given.covers]
-                ].tolist(),
-            }
-            for given in self.keys.given
-        ]
+        own = []
+        for given in self.keys.given:
+            cells = [read_cell(address, self.board) for address in given.covers]
+            own.append({"piece": str(given.piece), "covers": self.board.cells[cells].tolist()})
         return {"given": own + givens}
 
     @classmethod

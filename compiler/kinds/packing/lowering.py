@@ -18,7 +18,7 @@ from puzzlec.compiler.kinds.common.dealing import Dealer
 from puzzlec.compiler.kinds.packing.looks import NO_COLOUR, Look
 from puzzlec.compiler.kinds.packing.reading import PackingSetup
 from puzzlec.compiler.model import Model, Symmetry
-from puzzlec.compiler.model.arrays import Bools, Ints
+from puzzlec.compiler.model.arrays import Bools, Ints, paired
 from puzzlec.compiler.model.batch import PAD, Batch
 from puzzlec.compiler.model.decoding import Decoder
 from puzzlec.compiler.model.names import Pattern, address, texts
@@ -155,9 +155,7 @@ class PackingLowerer:
     @cached_property
     def _sort_keys(self) -> Ints:
         """Each option, with its first cell in the high 32 bits. A gap's key is PAD, as is PAD's."""
-        firsts = [
-            pose.cells.min(axis=1).astype(np.int64) << 32 | pose.options for pose in self.poses
-        ]
+        firsts = [paired(pose.cells.min(axis=1), pose.options) for pose in self.poses]
         return np.concatenate([*firsts, np.full(len(self.gaps) + 1, PAD)])
 
     def _entries(self, batch: Batch) -> Batch:

@@ -5,7 +5,7 @@ from math import prod
 
 import numpy as np
 
-from puzzlec.compiler.errors import Position, SpecError, listed, plural, quoted, suggestion
+from puzzlec.compiler.errors import Position, SpecError, listed, plural, quoted
 from puzzlec.compiler.geometry.board import Board
 from puzzlec.compiler.geometry.grids import CUBIC, HEX, SPHERES, SQUARE, TRIANGLE, Grid
 from puzzlec.compiler.geometry.polyforms import SETS
@@ -19,6 +19,7 @@ from puzzlec.compiler.reading.picture import Drawing, Row, TextPicture
 from puzzlec.compiler.reading.schema import (
     fault,
     keyword,
+    known_name,
     node_of,
     position_of,
     read,
@@ -69,8 +70,7 @@ def _from_set(part: SetKeys, keys: PackingKeys) -> Iterator[tuple[str, PieceKeys
         raise fault(part.set, f'{name} do not flip; remove "flip", or give this set "flip: false"')
     wanted = list(pictures) if part.only is None else part.only
     for index, letter in enumerate(wanted):
-        if letter not in pictures:
-            raise fault(letter, f"{name} has no {quoted(letter)}; {suggestion(letter, pictures)}")
+        known_name(letter, pictures, name + " has no {}")
         if letter in wanted[:index]:
             raise fault(letter, f'{quoted(letter)} is listed twice; use "copies" for more of it')
     flip = False if one_sided else part.flip
@@ -256,9 +256,7 @@ def _on_cells(labels: Sequence[str], is_cell: Bools, row: Row, key: str, owner: 
                 row.start,
             )
         # A board's pattern may run on over its walls. A piece's is more likely drawn askew.
-        astray = [
-            label for n, label in enumerate(labels) if not is_cell[n] and label not in _BLANKS
-        ]
+        astray = [x for n, x in enumerate(labels) if not is_cell[n] and x not in _BLANKS]
         if astray and owner != "the board":
             message = f'{owner} has no cell under the colour {quoted(astray[0])}; write "." there'
             raise SpecError(message, row.start)

@@ -1,6 +1,5 @@
 """Reads a packing spec (board, colours, gaps, pieces, givens), and notes what it may not mean."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
@@ -26,7 +25,7 @@ from puzzlec.compiler.pieces import (
     refuse_two_goals,
 )
 from puzzlec.compiler.reading.boards import Marks, read_board, read_cell, with_labels_and_holes
-from puzzlec.compiler.reading.schema import BOOLEANS, fault
+from puzzlec.compiler.reading.schema import BOOLEANS, fault, known_name
 
 OPTIONAL = "?"
 _ANY_NUMBER = Bounds(0, UNBOUNDED)
@@ -131,13 +130,11 @@ class PackingSetup(Kind[PackingKeys]):
 
     def _read_givens(self) -> Iterator[tuple[int, str]]:
         for given in self.keys.given:
-            if given.piece not in self.written:
-                cure = suggestion(given.piece, self.written)
-                raise fault(given.piece, f"there is no piece {quoted(given.piece)}; {cure}")
+            name = known_name(given.piece, self.written, "there is no piece {}")
             if not given.covers:
                 raise fault(given.covers, '"covers" is empty; list cells, as in [[0, 0], [0, 1]]')
             for cell in given.covers:
-                yield read_cell(cell, self.board), str(given.piece)
+                yield read_cell(cell, self.board), name
 
 
 def notes(puzzle: PackingSetup) -> Iterator[str]:
@@ -171,22 +168,12 @@ def _area_notes(puzzle: PackingSetup) -> Iterator[str]:
     elif area.lo > room.hi or area.hi < room.lo:
         besides = " besides its gaps" if puzzle.counts_gaps else ""
         yield f"the pieces cover {area.of('cell')}, but the board has {room.of('cell')}{besides}"
-    elif not _areas(pieces, room.hi) >> room.lo:
+    elif not _can_cover(pieces, room):
         yield f"no choice of these pieces covers exactly {room.of('cell')}"
 
 
-def _areas(pieces: Sequence[Piece[Shape]], most: int) -> int:
-    """The total areas up to `most` that the pieces can have, as the bits of a number."""
-    copies: dict[int, list[tuple[Bounds, int]]] = defaultdict(list)
-    for piece in pieces:
-        copies[len(piece.looks[0])].append((piece.copies, 1))
-    areas = 1
-    for area, terms in copies.items():
-        lo, hi = Bounds.sum(terms)
-        areas <<= lo * area
-        spare, batch = min(hi - lo, most // area), 1
-        while spare:  # batches of 1, 2, 4, ... copies add up to every number
-            areas |= areas << batch * area
-            spare -= batch
-            batch = min(spare, 2 * batch)
-    return areas & (2 << most) - 1
+def _can_cover(pieces: Sequence[Piece[Shape]], room: Bounds) -> bool:
+    from puzzlec.compiler.passes.refute.certificates import Part, may_cancel
+
+    areas = [Part((len(piece.looks[0]),), *piece.copies) for piece in pieces]
+    return may_cancel([*areas, Part((-1,), *room)])

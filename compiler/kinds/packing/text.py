@@ -28,10 +28,10 @@ def words(solution: Data) -> list[str]:
     return [laid["piece"] + next(letters[laid["piece"]]) for laid in solution]
 
 
-def show(puzzle: PackingSetup, solution: Data, names: list[str]) -> str:
+def show(puzzle: PackingSetup, solution: Data) -> str:
     board = puzzle.board
     marks, colours = ["."] * len(board), [NO_COLOUR] * len(board)
-    for name, laid in zip(names, solution, strict=True):
+    for name, laid in zip(words(solution), solution, strict=True):
         for place, colour in zip(laid["covers"], colours_in(laid), strict=True):
             cell = board.numbers[tuple(place)]
             marks[cell], colours[cell] = name, colour

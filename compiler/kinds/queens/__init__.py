@@ -4,15 +4,19 @@ from random import Random
 from typing import Any, Literal
 
 import numpy as np
+from msgspec.structs import replace
 
 from puzzlec.compiler.errors import listed, plural
+from puzzlec.compiler.geometry.board import FREE
+from puzzlec.compiler.geometry.grids import HEX
 from puzzlec.compiler.kind import Data, Grouping, Lowering
-from puzzlec.compiler.kinds.queens import text
+from puzzlec.compiler.kinds.common.stencils import BoardStencil
 from puzzlec.compiler.kinds.queens.judge import judge
 from puzzlec.compiler.kinds.queens.lowering import QueensLowerer
-from puzzlec.compiler.kinds.queens.pieces import BLOCKED, WrittenMoves
+from puzzlec.compiler.kinds.queens.pieces import BLOCKED, Sort, WrittenMoves
 from puzzlec.compiler.kinds.queens.reading import QueensKeys, QueensSetup, Quota
 from puzzlec.compiler.model.arrays import Sparse
+from puzzlec.compiler.model.batch import PAD, Batch
 from puzzlec.compiler.model.decoding import Decoder, Printer
 from puzzlec.compiler.model.names import address
 from puzzlec.compiler.pieces import Bounds
@@ -51,11 +55,34 @@ pieces: {queen: 6}
         held = ((piece["at"], piece["piece"]) for piece in solution)
         return judge(self, solution) or self.rules.broken_by(held)
 
+    def word_for(self, sort: Sort) -> str:
+        """Two armies are Q and q. More are Q1, Q2, Q3."""
+        if sort.mark and len(self.armies) <= 2:
+            return sort.mark
+        return f"{sort.man.mark.upper()}{sort.army}"
+
     def show(self, solution: Data) -> str:
-        return text.show(self, solution)
+        board = self.board
+        words = np.where(board.marks == BLOCKED, BLOCKED, ".").tolist()
+        for piece in solution:
+            words[board.numbers[tuple(piece["at"])]] = self.word_for(self.sort_of(piece))
+        return board.text(words)
 
     def printer(self, decoder: Decoder) -> Printer:
-        return text.printer(self, decoder)
+        board, marks = self.board, [self.word_for(sort) for sort in self.sorts]
+        stencil = BoardStencil(
+            board, [".", BLOCKED, *marks], np.where(board.marks == BLOCKED, 1, 0)
+        )
+        cell_of = decoder.lookup(lambda piece: board.numbers[tuple(piece["at"])], np.intp, PAD)
+        word_of = decoder.lookup(lambda p: 2 + self.sorts.index(self.sort_of(p)), np.intp, PAD)
+
+        def texts(entries: Batch) -> list[str]:
+            is_piece = entries != PAD
+            rows = np.repeat(np.arange(len(entries)), is_piece.sum(axis=1))
+            pieces = entries[is_piece].astype(np.intp)
+            return stencil.stamped(len(entries), rows, cell_of(pieces), word_of(pieces))
+
+        return texts
 
     def conventions(self) -> list[str]:
         armies = self.keys.armies
@@ -71,9 +98,7 @@ pieces: {queen: 6}
         else:
             rules.append("no piece attacks " + ("one of another army" if armies else "another"))
         if self.dominates:
-            rules.append(
-                "every cell is " + ("attacked" if self.totally else "occupied or attacked")
-            )
+            rules.append(f"every cell is {'' if self.totally else 'occupied or '}attacked")
         if self.board.wrap:
             rules.append(f"on a {self.board.surface}")
         return rules + self.rules.conventions()
@@ -102,10 +127,30 @@ pieces: {queen: 6}
         return Grouping([sort.name for sort in self.sorts], uses)
 
     def givens_in(self, solution: Data) -> list[Data]:
-        return text.givens_in(self, solution)
+        """Its pieces; and its empty cells, where the pieces alone might not single it out."""
+        board = self.board
+        if board.picture.shape[:-2] == (1,):  # the picture of one layer would be a flat board
+            return []
+        marks = {tuple(piece["at"]): self.sort_of(piece).mark for piece in solution}
+        is_open = any(not man.goal and man.number.lo < man.number.hi for man in self.men)
+        if is_open or None in marks.values():
+            marks = dict.fromkeys(board.numbered, BLOCKED) | marks
+        return [
+            {"mark": mark, "at": list(at)}
+            for at, mark in marks.items()
+            if mark and board.picture[at] == FREE
+        ]
 
     def keys_giving(self, givens: list[Data]) -> dict[str, Any]:
-        return text.keys_giving(self, givens)
+        board = self.board_of(replace(self.keys, holes=[]))  # the key "holes" stays in the spec
+        picture = board.picture.copy()
+        for given in givens:
+            picture[tuple(given["at"])] = given["mark"]
+        if board.grid is HEX and len(picture) > 1:
+            picture[np.indices(picture.shape).sum(axis=0) % 2 != board.parity] = " "
+        layers = picture.reshape(-1, *picture.shape[-2:]).tolist()
+        drawn = ("".join("".join(row).rstrip() + "\n" for row in layer) for layer in layers)
+        return {"board": "//\n".join(drawn)}
 
     @classmethod
     def random_keys(cls, rng: Random) -> dict[str, Any]:

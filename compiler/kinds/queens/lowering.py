@@ -268,9 +268,8 @@ class Peace:
         attacks = attacks_of(self.board, moves, self.cell[attackers])
         whats = np.broadcast_to(texts([what]), len(self.board))
         names = Pattern("{} to {}", whats, self.board.cells)
-        self._exclude(
-            names, (attackers[attacks.row], attacks.column), (victims, self.cell[victims])
-        )
+        attacking = attackers[attacks.row], attacks.column
+        self._exclude(names, attacking, (victims, self.cell[victims]))
 
     def _keep_blocks(self, kings: Ints) -> None:
         board, shape = self.board, self.board.picture.shape
@@ -284,9 +283,8 @@ class Peace:
         if self.has_armies:
             self._one_army_each(names, (kings[which], blocks[which, way]))
         else:
-            self.build.cover(
-                kings[which], self.build.items("block", names, 0, 1)[blocks[which, way]]
-            )
+            items = self.build.items("block", names, 0, 1)
+            self.build.cover(kings[which], items[blocks[which, way]])
 
     def _one_army_each(self, names: Pattern, standing: Side) -> None:
         options, places = standing
@@ -297,10 +295,8 @@ class Peace:
             self.build.exclude(names, attackers, victims)
             return
         for army in range(len(self.puzzle.armies)):
-            own, foreign = (
-                self.layout.army(attackers[0]) == army,
-                self.layout.army(victims[0]) != army,
-            )
+            own = self.layout.army(attackers[0]) == army
+            foreign = self.layout.army(victims[0]) != army
             self.build.exclude(
                 Pattern(f"{names.form} for army {army + 1}", *names.columns),
                 (attackers[0][own], attackers[1][own]),

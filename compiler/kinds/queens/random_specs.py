@@ -29,9 +29,8 @@ _STEPS = {
 def random_keys(rng: Random) -> RawKeys:
     keys = _own_keys(rng)
     pieces = keys.get("pieces", "queen")
-    return with_random_rules(
-        rng, keys, ["empty", *([pieces] if isinstance(pieces, str) else pieces)]
-    )
+    names = [pieces] if isinstance(pieces, str) else pieces
+    return with_random_rules(rng, keys, ["empty", *names])
 
 
 def _own_keys(rng: Random) -> RawKeys:

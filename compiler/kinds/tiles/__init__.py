@@ -48,8 +48,7 @@ tiles:                  # edges clockwise from the top
         held = ((laid["at"], laid["tile"]) for laid in solution)
         return judge(self, solution) or self.rules.broken_by(held)
 
-    def show(self, solution: Data) -> str:
-        return text.show(self, solution)
+    show = text.show
 
     def conventions(self) -> list[str]:
         rules = [*motion_conventions(self.tiles, "tile"), self.match.convention]

@@ -9,7 +9,7 @@ from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
 
-from puzzlec.compiler.errors import listed, plural, quoted, suggestion
+from puzzlec.compiler.errors import listed, plural, quoted
 from puzzlec.compiler.geometry.board import Board
 from puzzlec.compiler.geometry.grids import GRIDS, TRIANGLE, Grid, Motion
 from puzzlec.compiler.kind import Kind
@@ -43,6 +43,7 @@ from puzzlec.compiler.reading.schema import (
     about,
     fault,
     keyword,
+    known_name,
     node_of,
     refuse_stray_keys,
     words_of,
@@ -216,9 +217,7 @@ class TilesSetup(Kind[TilesKeys]):
             self._refuse_bad_colours()
 
     def _refuse_bad_loop(self, label: str) -> None:
-        labels = self.match.labels
-        if label not in labels:
-            raise fault(label, f"no tile shows {quoted(label)}; {suggestion(label, labels)}")
+        known_name(label, self.match.labels, "no tile shows {}")
         if self.match.by_corners or self.misfits.hi or self.match.partners[label] != {label}:
             cure = 'write "match: same", and no "misfits"'
             raise fault(label, f"a loop runs on where two edges show its label; {cure}")
@@ -232,8 +231,7 @@ class TilesSetup(Kind[TilesKeys]):
 
         labels = self.match.labels + self.border.labels
         for label, colour in self.keys.colours.items():
-            if label not in labels:
-                raise fault(label, f"no tile shows {quoted(label)}; {suggestion(label, labels)}")
+            known_name(label, labels, "no tile shows {}")
             name = "".join(colour.casefold().split())
             if name not in colormap and not re.fullmatch(r"#([0-9a-f]{3}){1,2}", name):
                 cure = 'write an English name such as red, or "#f80" with its quotes'
@@ -294,16 +292,14 @@ class TilesSetup(Kind[TilesKeys]):
 
     def _read_given(self, given: GivenTileKeys) -> Given:
         cell = read_cell(given.at, self.board)
-        if given.tile not in self.turns:
-            cure = suggestion(given.tile, self.turns)
-            raise fault(given.tile, f"there is no tile {quoted(given.tile)}; {cure}")
+        tile = known_name(given.tile, self.turns, "there is no tile {}")
         if given.turn is None:
-            return Given(cell, str(given.tile), None)
+            return Given(cell, tile, None)
         sides = self.grid.sides(self.board.centres[[cell]])[0].tolist()
-        turns = self.turns[given.tile]
+        turns = self.turns[tile]
         fitting = [turn for turn, look in turns.items() if [*map(bool, look)] == sides]
         typed = given.turn.replace("’", "'") if "’" in given.turn else given.turn
-        return Given(cell, str(given.tile), turns[keyword(typed, fitting, "a way it can lie here")])
+        return Given(cell, tile, turns[keyword(typed, fitting, "a way it can lie here")])
 
 
 _MOST_COMPARED = 20  # lonely labels; comparing spellings is slow

@@ -7,14 +7,7 @@ from math import prod
 
 from puzzlec.compiler.kind import Data
 from puzzlec.compiler.kinds.logic import sentences as s
-from puzzlec.compiler.kinds.logic.judge.plane import (
-    first_crooked,
-    first_loop,
-    first_unpaired,
-    is_elbow,
-    is_rectangle,
-    shape_of,
-)
+from puzzlec.compiler.kinds.logic.judge import plane
 from puzzlec.compiler.kinds.logic.judge.scopes import Filled, Place, beside, groups, is_in, moved
 from puzzlec.compiler.kinds.logic.puzzle import LogicPuzzle
 from puzzlec.compiler.kinds.logic.sentences import Cell
@@ -104,11 +97,11 @@ def _breach(sentence: s.Sentence, filled: Filled) -> str | None:
         cell = place.anchor or next(iter(place.cells), None)
         return f" at {address(cell)}" if cell else ""
     if isinstance(sentence, s.Paired):
-        return _at(first_unpaired(filled, sentence))
+        return _at(plane.first_unpaired(filled, sentence))
     if isinstance(sentence, s.Rectangles):
-        return _at(first_crooked(filled, sentence.of))
+        return _at(plane.first_crooked(filled, sentence.of))
     if sentence == "no loop":
-        return _at(first_loop(filled))
+        return _at(plane.first_loop(filled))
     if isinstance(sentence, s.Connected):
         pieces = groups(filled.passing(sentence.of), beside)
     else:
@@ -207,10 +200,10 @@ def holds(measure: s.Measure, place: Place, filled: Filled) -> bool:
         case s.Shape(figures, rectangle, _, elbow):
             if not cells:
                 return False
-            if (rectangle and is_rectangle(cells)) or (elbow and is_elbow(cells)):
+            if (rectangle and plane.is_rectangle(cells)) or (elbow and plane.is_elbow(cells)):
                 return True
             alike = (figure for figure in figures if len(figure) == len(cells))
-            return shape_of(cells) in map(shape_of, alike)
+            return plane.shape_of(cells) in map(plane.shape_of, alike)
         case s.Either(members):
             return any(holds(member, place, filled) for member in members)
     raise ValueError(measure)
@@ -224,7 +217,7 @@ def first_alike(measure: s.Differ, places: Iterable[Place], filled: Filled) -> P
             continue
         look: Hashable = len(place.cells)
         if measure.by == "shape":
-            look = shape_of(place.cells)
+            look = plane.shape_of(place.cells)
         elif measure.by == "clue":
             look = tuple(sorted(_held(place.cells, "clue", filled)))
         elif measure.by == "values":
@@ -239,10 +232,10 @@ def first_alike(measure: s.Differ, places: Iterable[Place], filled: Filled) -> P
 
 def _first_stray(fleet: s.Fleet, places: Iterable[Place]) -> Place | None:
     """The first scope that the fleet has no shape left for; an empty one if it has too many."""
-    left = Counter(map(shape_of, fleet.figures))
+    left = Counter(map(plane.shape_of, fleet.figures))
     for place in places:
         if place.cells:
-            left[shape := shape_of(place.cells)] -= 1
+            left[shape := plane.shape_of(place.cells)] -= 1
             if left[shape] < 0:
                 return place
     return Place([]) if left.total() else None

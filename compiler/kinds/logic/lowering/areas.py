@@ -6,18 +6,10 @@ from itertools import combinations, pairwise
 from math import gcd
 from typing import NamedTuple
 
+from puzzlec.compiler.kinds.logic import sentences as s
 from puzzlec.compiler.kinds.logic.lowering.grid import Grid, moved
 from puzzlec.compiler.kinds.logic.puzzle import Clue
-from puzzlec.compiler.kinds.logic.sentences import (
-    Cell,
-    Listed,
-    Pair,
-    Paths,
-    Scope,
-    Steps,
-    Unmarked,
-    Window,
-)
+from puzzlec.compiler.kinds.logic.sentences import Cell
 from puzzlec.compiler.model.arrays import grouped
 from puzzlec.compiler.rules.records import TRUE, Lit
 from puzzlec.compiler.rules.writer import When, Writer
@@ -72,7 +64,7 @@ def demand_figure(write: Writer, members: Members, figures: Sequence[Figure]) ->
     return dict(zip(figures, write.table(list(members.values()), rows), strict=True))
 
 
-def fixed_scopes(grid: Grid, scope: Scope) -> Iterator[Cells]:
+def fixed_scopes(grid: Grid, scope: s.Scope) -> Iterator[Cells]:
     puzzle = grid.puzzle
     match scope:
         case "board":
@@ -100,18 +92,20 @@ def fixed_scopes(grid: Grid, scope: Scope) -> Iterator[Cells]:
         case "border":
             region = puzzle.region_of.get
             yield from ((a, b) for a, b in _pairs(grid, 0, 1) if region(a) != region(b))
-        case Pair(rows, columns):
+        case s.Pair(rows, columns):
             yield from _pairs(grid, rows, columns)
-        case Window(rows, columns):
+        case s.Window(rows, columns):
             yield from _windows(grid, rows, columns)
-        case Paths(name):
+        case s.Paths(name):
             yield from puzzle.paths.get(name, ())
-        case Steps(name):
+        case s.Steps(name):
             yield from (step for path in puzzle.paths[name] for step in pairwise(path))
-        case Unmarked(names):
-            steps = {frozenset(step) for name in names for step in fixed_scopes(grid, Steps(name))}
+        case s.Unmarked(names):
+            steps = {
+                frozenset(step) for name in names for step in fixed_scopes(grid, s.Steps(name))
+            }
             yield from (pair for pair in _pairs(grid, 0, 1) if frozenset(pair) not in steps)
-        case Listed(cells):
+        case s.Listed(cells):
             yield cells
 
 
@@ -137,9 +131,9 @@ def _pairs(grid: Grid, rows: int, columns: int) -> Iterator[Cells]:
     return ((cell, other) for cell in grid.cells for other in grid.near(cell, onward))
 
 
-def listed_cells(scope: Scope, size: tuple[int, int], cells: int) -> int:
+def listed_cells(scope: s.Scope, size: tuple[int, int], cells: int) -> int:
     """The work of `fixed_scopes` on such a board, where that is more than its cells."""
-    if isinstance(scope, Window):
+    if isinstance(scope, s.Window):
         shapes = {(scope.rows, scope.columns), (scope.columns, scope.rows)}
         places = (max(0, size[0] - h + 1) * max(0, size[1] - w + 1) for h, w in shapes)
         return sum(places) * scope.rows * scope.columns

@@ -5,18 +5,10 @@ from functools import cache, cached_property
 from itertools import combinations
 from typing import Any
 
+from puzzlec.compiler.kinds.logic import sentences as s
 from puzzlec.compiler.kinds.logic.lowering.origins import Decision
 from puzzlec.compiler.kinds.logic.puzzle import LINE_WORDS, LogicPuzzle
-from puzzlec.compiler.kinds.logic.sentences import (
-    AnyOf,
-    Bound,
-    Cell,
-    Filter,
-    HasClue,
-    HasValue,
-    Not,
-    Value,
-)
+from puzzlec.compiler.kinds.logic.sentences import Cell
 from puzzlec.compiler.model.arrays import grouped
 from puzzlec.compiler.model.graphs import floods
 from puzzlec.compiler.model.names import address
@@ -42,14 +34,14 @@ def outline(cell: Cell) -> tuple[Edge, ...]:
     return (cell, right), (cell, below), (right, far), (below, far)
 
 
-def is_static(passing: Filter) -> bool:
+def is_static(passing: s.Filter) -> bool:
     """Whether the puzzle alone says which cells pass."""
     match passing:
-        case AnyOf(members):
+        case s.AnyOf(members):
             return all(map(is_static, members))
-        case Not(member):
+        case s.Not(member):
             return is_static(member)
-    return isinstance(passing, HasClue) or passing in ("cell", "value", "rim")
+    return isinstance(passing, s.HasClue) or passing in ("cell", "value", "rim")
 
 
 class Grid:
@@ -59,11 +51,11 @@ class Grid:
         self.puzzle, self.write = puzzle, write
         self.cells = dict.fromkeys(puzzle.cells)
         self.variables: dict[Cell, int] = {}  # places in the list of all
-        self.holds: dict[Cell, dict[Value, Lit]] = {}
+        self.holds: dict[Cell, dict[s.Value, Lit]] = {}
         self.widths: dict[Edge, tuple[Lit, ...]] = {}  # for each width from 0
         self.joins: dict[Edge, Lit] = {}
         self.decisions: list[Decision] = []  # for each visible option
-        self._passing: dict[Filter, dict[Cell, Lit]] = {}
+        self._passing: dict[s.Filter, dict[Cell, Lit]] = {}
         self._address = cache(address)
         for cell in self.cells:
             self._decide(cell)
@@ -109,39 +101,39 @@ class Grid:
         """For each centre or corner where a line may end."""
         return dict(grouped((end, self.line(*ends)) for ends in self.widths for end in ends))
 
-    def passes(self, passing: Filter, cell: Cell) -> Lit:
-        if isinstance(passing, Bound):
+    def passes(self, passing: s.Filter, cell: Cell) -> Lit:
+        if isinstance(passing, s.Bound):
             return passing.literal(cell)
         known = self._passing.setdefault(passing, {})
         if cell not in known:
             known[cell] = self._passes(passing, cell) if cell in self.cells else FALSE
         return known[cell]
 
-    def passes_with(self, passing: Filter, cell: Cell, value: Value) -> Lit:
+    def passes_with(self, passing: s.Filter, cell: Cell, value: s.Value) -> Lit:
         """Whether a cell passes, given that it holds this value."""
         match passing:
-            case HasValue(other):
+            case s.HasValue(other):
                 return sure(other == value)
-            case AnyOf(members):
+            case s.AnyOf(members):
                 return self.write.any_of([self.passes_with(x, cell, value) for x in members])
-            case Not(member):
+            case s.Not(member):
                 return -self.passes_with(member, cell, value)
         return self.passes(passing, cell)
 
-    def passing(self, passing: Filter) -> dict[Cell, Lit]:
+    def passing(self, passing: s.Filter) -> dict[Cell, Lit]:
         """The cells that may pass."""
         literals = ((cell, self.passes(passing, cell)) for cell in self.cells)
         return {cell: literal for cell, literal in literals if literal != FALSE}
 
-    def _passes(self, passing: Filter, cell: Cell) -> Lit:
+    def _passes(self, passing: s.Filter, cell: Cell) -> Lit:
         match passing:
-            case HasValue(value):
+            case s.HasValue(value):
                 return self.holds.get(cell, {}).get(value, FALSE)
-            case HasClue(name):
+            case s.HasClue(name):
                 return sure((name, cell) in self.puzzle.marks)
-            case AnyOf(members):
+            case s.AnyOf(members):
                 return self.write.any_of([self.passes(member, cell) for member in members])
-            case Not(member):
+            case s.Not(member):
                 return -self.passes(member, cell)
             case "cell":
                 return TRUE

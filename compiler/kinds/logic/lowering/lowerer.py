@@ -11,6 +11,7 @@ from math import prod
 from puzzlec.compiler.builder import HEAVIEST
 from puzzlec.compiler.errors import SpecError
 from puzzlec.compiler.kinds.logic import sentences as s
+from puzzlec.compiler.kinds.logic.lowering import plane
 from puzzlec.compiler.kinds.logic.lowering.areas import Area, Cells, listed_cells, strips
 from puzzlec.compiler.kinds.logic.lowering.crossings import forbid_crossings
 from puzzlec.compiler.kinds.logic.lowering.facts import Facts, Joining, is_plain_target
@@ -19,11 +20,6 @@ from puzzlec.compiler.kinds.logic.lowering.measures import Measures
 from puzzlec.compiler.kinds.logic.lowering.measures.comparisons import Comparisons
 from puzzlec.compiler.kinds.logic.lowering.measures.fleets import demand_fleet, demand_fleet_of
 from puzzlec.compiler.kinds.logic.lowering.origins import Origin
-from puzzlec.compiler.kinds.logic.lowering.plane import (
-    demand_pairs,
-    demand_rectangles,
-    forbid_loops,
-)
 from puzzlec.compiler.kinds.logic.lowering.relatives import Relatives
 from puzzlec.compiler.kinds.logic.lowering.scopes import Scopes, joining_of
 from puzzlec.compiler.kinds.logic.lowering.scopes.components import LITERALS_A_MEMBER
@@ -130,11 +126,11 @@ class Lowerer:
                 network = Network(self.grid, s.Group(of))
                 network.connect(network.inside)
             case s.Paired() as paired:
-                demand_pairs(self.grid, paired, Origin(rule))
+                plane.demand_pairs(self.grid, paired, Origin(rule))
             case s.Rectangles(of):
-                demand_rectangles(self.grid, of, Origin(rule))
+                plane.demand_rectangles(self.grid, of, Origin(rule))
             case "no loop":
-                forbid_loops(self.grid)
+                plane.forbid_loops(self.grid)
             case s.Each((s.Group() | "part" as joining,), "cell", s.Fleet() as fleet):
                 network = Network(self.grid, joining)
                 demand_fleet_of(self.measures, fleet, network, Origin(rule, joining))

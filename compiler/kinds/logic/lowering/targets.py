@@ -5,15 +5,7 @@ from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from puzzlec.compiler.kinds.logic.sentences import (
-    Lengths,
-    OneOf,
-    Other,
-    Span,
-    Target,
-    Value,
-    terms_in,
-)
+from puzzlec.compiler.kinds.logic import sentences as s
 from puzzlec.compiler.rules.records import Term
 from puzzlec.compiler.rules.writer import When, Writer
 
@@ -21,22 +13,22 @@ from puzzlec.compiler.rules.writer import When, Writer
 class Wanted(NamedTuple):
     """A target, and what its words stand for in one case of one scope."""
 
-    target: Target
+    target: s.Target
     clue: tuple[int | None, ...] = ()
     size: int = 0
     first: int | None = None
-    colours: tuple[Value, ...] = ()  # of the clue's numbers
+    colours: tuple[s.Value, ...] = ()  # of the clue's numbers
 
-    def of(self, target: Target) -> "Wanted":
+    def of(self, target: s.Target) -> "Wanted":
         return self._replace(target=target)
 
     def fits(self, number: int | None) -> bool:
         match self.target:
-            case Span(least, most):
+            case s.Span(least, most):
                 return number is not None and least <= number and (most is None or number <= most)
-            case OneOf(members):
+            case s.OneOf(members):
                 return any(self.of(member).fits(number) for member in members)
-            case Other(member):
+            case s.Other(member):
                 return not self.of(member).fits(number)
             case "clue":
                 return self.clue == (None,) or self.clue == (number,)
@@ -50,11 +42,11 @@ class Wanted(NamedTuple):
     def ceiling(self) -> int:
         """From here on, all numbers fit or none does."""
         match self.target:
-            case Span(least, most):
+            case s.Span(least, most):
                 return max(0, least if most is None else most + 1)
-            case OneOf(members) | Lengths(members):
+            case s.OneOf(members) | s.Lengths(members):
                 return max((self.of(member).ceiling for member in members), default=0)
-            case Other(member):
+            case s.Other(member):
                 return self.of(member).ceiling
             case "clue":
                 return max((number + 1 for number in self.clue if number is not None), default=0)
@@ -67,7 +59,7 @@ class Wanted(NamedTuple):
     @property
     def floor(self) -> int:
         """From here down, all numbers fit or none does."""
-        ends = (term.least for term in terms_in(self.target) if isinstance(term, Span))
+        ends = (term.least for term in s.terms_in(self.target) if isinstance(term, s.Span))
         return min([0, self.first or 0, *ends]) - 1
 
 
@@ -76,7 +68,7 @@ def spans(wanted: Wanted, most: int) -> tuple[tuple[int, int], ...]:
     """The stretches of numbers that fit, from 0 to `most`."""
     last = min(most, wanted.ceiling)
     stretches = [list(numbers) for fit, numbers in groupby(range(last + 1), wanted.fits) if fit]
-    return tuple((s[0], most if s[-1] == last else s[-1]) for s in stretches)
+    return tuple((x[0], most if x[-1] == last else x[-1]) for x in stretches)
 
 
 def demand_total(write: Writer, terms: Sequence[Term], wanted: Wanted, when: When) -> None:

@@ -8,22 +8,19 @@ from typing import Any
 
 from msgspec import structs
 
-from puzzlec.compiler.errors import Position, Source, listed, plural, quoted, suggestion
+from puzzlec.compiler.errors import (
+    Position,
+    Source,
+    listed,
+    plural,
+    quoted,
+)
 from puzzlec.compiler.geometry.board import FREE, WALL
 from puzzlec.compiler.kinds.logic.keys import LogicKeys
 from puzzlec.compiler.kinds.logic.puzzle import INWARDS, LINE_WORDS, OUTSIDE, Clue, LogicPuzzle
+from puzzlec.compiler.kinds.logic.reading import layout
 from puzzlec.compiler.kinds.logic.reading.anchors import refuse_unfit_clues, with_lists
 from puzzlec.compiler.kinds.logic.reading.clues import CluePattern, clues_in, outside_clues
-from puzzlec.compiler.kinds.logic.reading.layout import (
-    CellWords,
-    cells_by_region,
-    clues_between,
-    read_box,
-    read_givens,
-    read_layout,
-    refuse_other_boards,
-    with_paths,
-)
 from puzzlec.compiler.kinds.logic.reading.rules import read_rule
 from puzzlec.compiler.kinds.logic.reading.shapes import read_fleet
 from puzzlec.compiler.kinds.logic.reading.terms import read_filter
@@ -37,7 +34,15 @@ from puzzlec.compiler.kinds.logic.sentences import Anchors, Cell, Each, Rule, Va
 from puzzlec.compiler.limits import Limits
 from puzzlec.compiler.reading.boards import Regions
 from puzzlec.compiler.reading.document import Node, parse
-from puzzlec.compiler.reading.schema import fault, folded, node_of, number, position_of, read
+from puzzlec.compiler.reading.schema import (
+    fault,
+    folded,
+    known_name,
+    node_of,
+    number,
+    position_of,
+    read,
+)
 
 _ENTRIES_PER_VALUE = 4
 
@@ -45,35 +50,35 @@ _ENTRIES_PER_VALUE = 4
 def read_puzzle(keys: LogicKeys, limits: Limits) -> LogicPuzzle:
     _refuse_bad_decisions(keys)
     regions = None if keys.regions is None else Regions(keys.regions)
-    board, words = read_layout(keys, regions, limits)
+    board, words = layout.read_layout(keys, regions, limits)
     puzzle = LogicPuzzle(
         board,
         lines=keys.lines,
         width=keys.width or 1,
         parts=bool(keys.parts),
-        regions=cells_by_region(regions, board) if regions else {},
+        regions=layout.cells_by_region(regions, board) if regions else {},
         position=position_of(keys, "board"),
     )
-    puzzle = with_paths(puzzle, keys.paths)
-    refuse_other_boards(keys, puzzle)
+    puzzle = layout.with_paths(puzzle, keys.paths)
+    layout.refuse_other_boards(keys, puzzle)
     names = _vocabulary(keys, puzzle)
     values = _read_values(keys, puzzle, names, limits)
     names.values = {str(value): value for value in values}
 
     clues: list[Clue] = []
-    given: CellWords = {}
+    given: layout.CellWords = {}
     for cell, (word, position) in words.items():
         if found := clues_in(word, cell, position, names.clues):
             clues += found
         else:
             given[cell] = word, position
-    clues += clues_between(keys, puzzle, names, limits)
+    clues += layout.clues_between(keys, puzzle, names, limits)
     clues += outside_clues(keys, puzzle.size, names.outside, names.values)
     puzzle = replace(puzzle, values=values, clues=tuple(clues))
     puzzle = replace(puzzle, domains=_domains(keys, puzzle, names))
     puzzle = replace(
         puzzle,
-        givens=read_givens(keys, given, puzzle, names, limits),
+        givens=layout.read_givens(keys, given, puzzle, names, limits),
         rules=tuple(read_rule(rule, names) for rule in keys.rules),
         most=None if keys.most is None else read_filter(keys.most, names),
         fewest=None if keys.fewest is None else read_filter(keys.fewest, names),
@@ -83,7 +88,7 @@ def read_puzzle(keys: LogicKeys, limits: Limits) -> LogicPuzzle:
     refuse_unfit_clues(puzzle, [*keys.outside.values()])
     if "box" not in names.read:
         return puzzle
-    if box := read_box(keys, puzzle.size):
+    if box := layout.read_box(keys, puzzle.size):
         return replace(puzzle, box=box)
     return replace(puzzle, rules=tuple(_without_boxes(puzzle.rules)))
 
@@ -166,10 +171,7 @@ def _domains(
 ) -> dict[Cell, tuple[Value, ...]]:
     if not puzzle.values:
         return {}
-    excepted = keys.excepted
-    for name in excepted:
-        if name not in names.clues:
-            raise fault(name, f"{quoted(name)} is not a clue; {suggestion(name, names.clues)}")
+    excepted = [known_name(name, names.clues, "{} is not a clue") for name in keys.excepted]
     names.read.update(excepted)
     bare = {clue.place for clue in puzzle.clues if clue.name in excepted and not clue.point}
     cells = [cell for cell in puzzle.cells if cell not in bare]

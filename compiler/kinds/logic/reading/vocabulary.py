@@ -6,26 +6,17 @@ from dataclasses import dataclass, field
 from typing import get_args
 
 from puzzlec.compiler.errors import quoted
+from puzzlec.compiler.kinds.logic import sentences as s
 from puzzlec.compiler.kinds.logic.puzzle import DIAGONALS, OUTSIDE, TRIANGLES, LogicPuzzle
 from puzzlec.compiler.kinds.logic.reading.clues import CluePattern
-from puzzlec.compiler.kinds.logic.sentences import (
-    FilterWord,
-    Fleet,
-    ScopeWord,
-    Span,
-    Target,
-    TargetWord,
-    Value,
-    ViewWord,
-)
 from puzzlec.compiler.model import UNBOUNDED
 from puzzlec.compiler.pieces import read_bounds
 from puzzlec.compiler.reading.schema import fault, folded
 
-SCOPES: tuple[ScopeWord, ...] = tuple(w for w in get_args(ScopeWord) if w != "line group")
-VIEWS: tuple[ViewWord, ...] = get_args(ViewWord)
-FILTERS: tuple[FilterWord, ...] = get_args(FilterWord)
-TARGETS: tuple[TargetWord, ...] = get_args(TargetWord)
+SCOPES: tuple[s.ScopeWord, ...] = tuple(w for w in get_args(s.ScopeWord) if w != "line group")
+VIEWS: tuple[s.ViewWord, ...] = get_args(s.ViewWord)
+FILTERS: tuple[s.FilterWord, ...] = get_args(s.FilterWord)
+TARGETS: tuple[s.TargetWord, ...] = get_args(s.TargetWord)
 #: No word joins these, since specs may use it as a name. Other words give way to names.
 RESERVED = {*SCOPES, *VIEWS, *FILTERS, *TARGETS, OUTSIDE, "lines"}
 WINDOW = re.compile(r"([0-9]{1,9})\s*[xX×]\s*([0-9]{1,9})")
@@ -47,12 +38,12 @@ class Vocabulary:
     #: So far only its board, paths and regions, and what is decided.
     puzzle: LogicPuzzle
     #: By their spelling.
-    values: Mapping[str, Value] = field(default_factory=dict)
+    values: Mapping[str, s.Value] = field(default_factory=dict)
     clues: Mapping[str, CluePattern] = field(default_factory=dict)
     outside: Mapping[str, CluePattern] = field(default_factory=dict)
-    numbers: Mapping[str, Target] = field(default_factory=dict)
+    numbers: Mapping[str, s.Target] = field(default_factory=dict)
     regions: bool = False
-    fleet: Fleet | None = None
+    fleet: s.Fleet | None = None
     has_loop: bool = False
     #: The kind, if it is not `logic` and so has no keys for clues, lines or parts.
     host: str | None = None
@@ -98,19 +89,19 @@ class Vocabulary:
                 raise fault(term, "this number is too big; the most is 999,999,999")
             return int(text)
         named = self.numbers.get(text)
-        if not isinstance(named, Span) or named.least != named.most:
+        if not isinstance(named, s.Span) or named.least != named.most:
             cure = f'write one, or add "numbers: {{{text}: 3}}"'
             raise fault(term, f"{quoted(text)} is not a whole number, nor the name of one; {cure}")
         self.read.add(text)
         return named.least
 
 
-def read_numbers(written: Mapping[str, str], size: tuple[int, int]) -> dict[str, Target]:
-    numbers: dict[str, Target] = {"n": Span(max(size), max(size))}
+def read_numbers(written: Mapping[str, str], size: tuple[int, int]) -> dict[str, s.Target]:
+    numbers: dict[str, s.Target] = {"n": s.Span(max(size), max(size))}
     for name, text in written.items():
         least, most = read_bounds(text, f"the number {quoted(name)}")
         is_any = folded(text) == "any"
-        numbers[name] = "any" if is_any else Span(least, None if most == UNBOUNDED else most)
+        numbers[name] = "any" if is_any else s.Span(least, None if most == UNBOUNDED else most)
     return numbers
 
 

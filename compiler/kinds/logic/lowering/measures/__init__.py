@@ -16,21 +16,7 @@ from puzzlec.compiler.kinds.logic.lowering.areas import (
 from puzzlec.compiler.kinds.logic.lowering.facts import Facts
 from puzzlec.compiler.kinds.logic.lowering.figures import has_shape, placements
 from puzzlec.compiler.kinds.logic.lowering.grid import SIDES, Grid, edge, is_static, moved, outline
-from puzzlec.compiler.kinds.logic.lowering.measures.arithmetic import (
-    demand_combination,
-    demand_consecutive,
-    demand_result,
-    demand_weighted,
-)
-from puzzlec.compiler.kinds.logic.lowering.measures.sequences import (
-    demand_borders,
-    demand_enclosed,
-    demand_equal_sums,
-    demand_order,
-    demand_ring,
-    demand_runs,
-    demand_visible,
-)
+from puzzlec.compiler.kinds.logic.lowering.measures import arithmetic, sequences
 from puzzlec.compiler.kinds.logic.lowering.targets import Wanted, demand_total
 from puzzlec.compiler.model.arrays import grouped
 from puzzlec.compiler.rules.records import FALSE, TRUE, AllDifferent, Lit, Term
@@ -74,11 +60,11 @@ class Measures:
                     write.require([entry.get(value, FALSE) for entry in entries], when)
             case s.Consecutive():
                 self._distinct("value", area)
-                demand_consecutive(write, self.entries(members, "value"), when)
+                arithmetic.demand_consecutive(write, self.entries(members, "value"), when)
             case s.EqualSums(by):
-                demand_equal_sums(write, self._labelled(members, by), when)
+                sequences.demand_equal_sums(write, self._labelled(members, by), when)
             case s.Enclosed():
-                demand_enclosed(write, self._ranks(members), when)
+                sequences.demand_enclosed(write, self._ranks(members), when)
             case s.Ring(passing, lengths):
                 assert area.anchor
                 cells = [moved(area.anchor, step) for step in _RING]
@@ -86,7 +72,7 @@ class Measures:
                     write.both(members[c], self.grid.passes(passing, c)) if c in members else FALSE
                     for c in cells
                 ]
-                demand_ring(write, ring, Wanted(lengths, area.numbers), when)
+                sequences.demand_ring(write, ring, Wanted(lengths, area.numbers), when)
             case s.Symmetric():
                 write.require(members.values(), when)
                 for cell, member in members.items():
@@ -96,7 +82,7 @@ class Measures:
             case s.Equal(of):
                 write.count(map(write.any_of, self._takers(members, of)), 0, 1, when)
             case s.Order(strict):
-                demand_order(write, self._ranks(members), strict, when)
+                sequences.demand_order(write, self._ranks(members), strict, when)
             case s.Shape():
                 self._shape(measure, area)
             case s.Either(measures):
@@ -156,18 +142,20 @@ class Measures:
                 demand_total(write, list(self._crossings(members, within=True)), wanted, when)
             case s.Weighted(weights):
                 places = [self.entries({cell: TRUE}, "value") or [{}] for cell in members]
-                demand_weighted(write, [place for [place] in places], weights, wanted, when)
+                arithmetic.demand_weighted(
+                    write, [place for [place] in places], weights, wanted, when
+                )
             case s.Arithmetic(operation, _, of):
-                demand_result(write, self.entries(members, of), operation, wanted, when)
+                arithmetic.demand_result(write, self.entries(members, of), operation, wanted, when)
             case s.Visible():
-                demand_visible(write, self._ranks(members), wanted, when)
+                sequences.demand_visible(write, self._ranks(members), wanted, when)
             case s.Runs(passing):
                 word = [self._marks(*x, passing, bool(wanted.colours)) for x in members.items()]
-                demand_runs(write, word, wanted, when)
+                sequences.demand_runs(write, word, wanted, when)
             case s.Borders():
                 region = self.grid.puzzle.region_of
                 regions = [{region.get(cell, ""): member} for cell, member in members.items()]
-                demand_borders(write, regions, wanted, when)
+                sequences.demand_borders(write, regions, wanted, when)
 
     def _marks(
         self, cell: s.Cell, member: Lit, passing: s.Filter, coloured: bool
@@ -296,4 +284,6 @@ class Measures:
             around = [frozenset(area.members) for _ in around]
         rests = [dict.fromkeys(sorted(cells - {*area.members}), TRUE) for cells in around]
         rivals = [self.entries(rest, "value") for rest in rests]
-        return demand_combination(self.write, self.entries(area.members, "value"), wants, rivals)
+        return arithmetic.demand_combination(
+            self.write, self.entries(area.members, "value"), wants, rivals
+        )

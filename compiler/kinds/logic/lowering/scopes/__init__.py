@@ -16,7 +16,6 @@ from puzzlec.compiler.kinds.logic.lowering.grid import CORNERS, SIDES, Grid, is_
 from puzzlec.compiler.kinds.logic.lowering.scopes.components import Components
 from puzzlec.compiler.kinds.logic.puzzle import Clue, Step
 from puzzlec.compiler.rules.records import FALSE, TRUE
-from puzzlec.compiler.rules.records import Lit as Lit
 
 _LITERALS_A_STEP = 8  # to say that a ray gets one cell further
 _STEPS = {
