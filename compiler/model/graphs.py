@@ -6,9 +6,10 @@ from typing import TypeVar
 
 import numpy as np
 
-from puzzlec.compiler.model.arrays import Ints, Sparse
+from puzzlec.compiler.model.arrays import Ints, Sparse, distinct, ranges
 
 Node = TypeVar("Node", bound=Hashable)
+_WIDE = 50  # nodes in a rim, from which arrays are quicker than a loop
 
 
 def floods(
@@ -70,10 +71,19 @@ def distances(graph: Sparse, source: int) -> Ints:
     unreached = len(graph)
     distance = np.full(unreached, unreached)
     start, neighbours, known = graph.start.data, graph.column.data, distance.data
-    distance[source], queue = 0, [source]
-    for node in queue:
-        for other in neighbours[start[node] : start[node + 1]]:
-            if known[other] == unreached:
-                known[other] = known[node] + 1
-                queue.append(other)
+    distance[source], rim, steps = 0, [source], 0
+    while rim:
+        steps += 1
+        if len(rim) >= _WIDE:
+            nodes = np.array(rim)
+            near = graph.column[ranges(graph.start[nodes], graph.lengths[nodes])]
+            new = distinct(near[distance[near] == unreached])
+            distance[new], rim = steps, new.tolist()
+            continue
+        old, rim = rim, []
+        for node in old:
+            for other in neighbours[start[node] : start[node + 1]]:
+                if known[other] == unreached:
+                    known[other] = steps
+                    rim.append(other)
     return distance

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from puzzlec.compiler.model.arrays import components
-from puzzlec.compiler.model.graphs import adjacency, distances
+from puzzlec.compiler.model.graphs import adjacency, distances, floods
 from puzzlec.compiler.passes.blocks import _blocks
 
 
@@ -24,6 +24,17 @@ def test_each_distance_is_one_more_than_the_nearest_neighbours(size, edges):
     np.minimum.at(expected, heads, distance[tails] + 1)
     expected[source] = 0
     assert distance.tolist() == expected.tolist()
+
+
+@pytest.mark.parametrize(("size", "edges"), [(9, 7), (60, 50)])
+def test_floods_are_the_components_with_the_nearest_nodes_first(size, edges):
+    tails, heads = random_graph(random.Random(size), size, edges)
+    graph, least = adjacency(size, tails, heads), components(size, tails, heads)
+    found = [*floods(range(size), lambda node: graph.columns(node).tolist())]
+    assert [flood[0] for flood in found] == sorted({*least.tolist()})
+    for flood in found:
+        assert sorted(flood) == np.flatnonzero(least == flood[0]).tolist()
+        assert (np.diff(distances(graph, flood[0])[flood]) >= 0).all()
 
 
 def test_two_edges_share_a_block_if_no_node_parts_them():

@@ -1,6 +1,6 @@
 """A look is one way that a piece can lie: its shape, and the colour that each cell shows."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple, cast
@@ -34,13 +34,9 @@ class Look(NamedTuple):
         return Look.of(grid, motion(np.array(self.shape)), self.colours)
 
 
-def looks_of(grid: Grid, front: Look, back: Look, motions: Iterable[Motion]) -> tuple[Look, ...]:
-    """Each once. A mirror turns a flat piece over, and so shows its back."""
-    return _looks_of(grid, front, back, tuple(motions))
-
-
 @lru_cache(256)  # the puzzles of a series often have the same pieces
-def _looks_of(grid: Grid, front: Look, back: Look, motions: tuple[Motion, ...]) -> tuple[Look, ...]:
+def looks_of(grid: Grid, front: Look, back: Look, *motions: Motion) -> tuple[Look, ...]:
+    """Each once. A mirror turns a flat piece over, and so shows its back."""
     return tuple(dict.fromkeys((back if m.mirror else front).moved(grid, m) for m in motions))
 
 

@@ -103,7 +103,7 @@ def read_piece(
         raise fault(piece.back, 'in a solid, a piece has no "back": its colours go through')
     front = face("colours", piece.colours)
     back = front if piece.back is None else face("back", piece.back)
-    looks = looks_of(grid, front, back, grid.allowed(rotate=rotate, flip=flip))
+    looks = looks_of(grid, front, back, *grid.allowed(rotate=rotate, flip=flip))
     copies = keys.copies if piece.copies is None else piece.copies
     over = None
     if piece.back is not None and flip:
