@@ -1,6 +1,6 @@
 """Drives the fewest-candidates kernel: counting, listing, restarts and probes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import count
 from random import Random
 
@@ -16,6 +16,7 @@ from puzzlec.solvers.backtrack.engine import (
     DepthFirst,
     Estimate,
     Workspace,
+    probes_each,
 )
 from puzzlec.solvers.backtrack.fewest import flood, kernel
 from puzzlec.solvers.backtrack.fewest.routes import NONE
@@ -103,11 +104,20 @@ class Fewest(DepthFirst["_Workspace"]):
         return [cube.forcing(option).banning(live[:place]) for place, option in enumerate(live)]
 
     def estimate(self, cube: Cube, probes: int, seed: int, run: Run) -> Estimate:
-        random, dives, spent = Random(seed), list[Estimate](), 0
+        lucks = (_seeded(seed * 1_000_003 + dive) for dive in count())
+        return self._mean_of_dives(cube, probes, lucks, run)
+
+    def nodes_in(self, cubes: Sequence[Cube], seed: int, run: Run) -> list[float]:
+        random = Random(hash((seed, *(cube.forced for cube in cubes))))
+        lucks = (random.getrandbits(62) | 1 for _ in count())
+        return [self._mean_of_dives(cube, probes_each(cubes), lucks, run).nodes for cube in cubes]
+
+    def _mean_of_dives(self, cube: Cube, probes: int, lucks: Iterator[int], run: Run) -> Estimate:
+        dives, spent = list[Estimate](), 0
         with self.borrowed(run) as work:
             work.start(cube)
             while len(dives) < probes and spent < probes * _ENTRIES_A_PROBE:
-                work.restart(dive=kernel.AT_RANDOM, random=random.getrandbits(62) | 1)
+                work.restart(dive=kernel.AT_RANDOM, random=next(lucks))
                 forecast, entries = work.dive(run)
                 dives.append(forecast)
                 spent += entries
@@ -128,7 +138,11 @@ def _wanted(run: Run) -> int:
 def _luck(run: Run, restarts: int) -> int:
     """The first start with the seed 0 keeps to the model's order."""
     number = run.seed * 1000 + restarts
-    return int(np.random.default_rng(number).integers(1 << 62)) | 1 if number else 0
+    return _seeded(number) if number else 0
+
+
+def _seeded(number: int) -> int:
+    return int(np.random.default_rng(number).integers(1 << 62)) | 1
 
 
 class _Workspace(Workspace):
