@@ -160,6 +160,6 @@ def test_an_automaton_that_reads_one_way_keeps_only_the_turns_that_suit_it():
 
 def test_a_large_sum_is_bounded_from_below_too(monkeypatch):
     monkeypatch.setattr(arithmetic, "_MOST_EDGES", 0)
-    monkeypatch.setattr(measures.arithmetic, "demand_combination", lambda *_: False)
+    monkeypatch.setattr(measures.arithmetic, "demand_combination", lambda *_, **__: False)
     assert [family.implied for family in magic(3)._kind.lower().model.families][-1]
     assert magic(3).count(backend="backtrack:engine=plain", jobs=1) == 8

@@ -128,15 +128,13 @@ class Facts:
                         found[cell].append(entry)
         return found
 
-    def distinct_around(self, cells: Collection[s.Cell]) -> list[frozenset[s.Cell]]:
-        """The sets that have all these cells, and in which no value repeats."""
+    def are_distinct(self, cells: Collection[s.Cell]) -> bool:
+        """Whether some rule says that no value repeats in them."""
         valued = [cell for cell in cells if cell in self.grid.holds]
-        found = []
-        for others, rule in self._distinct.get(valued[0], ()) if valued else ():
-            if others.issuperset(valued):
-                self.used[rule] = None
-                found.append(others)
-        return found
+        around = self._distinct.get(valued[0], ()) if valued else ()
+        rules = [rule for others, rule in around if others.issuperset(valued)]
+        self.used |= dict.fromkeys(rules)
+        return bool(rules)
 
     def profile(self, joining: Joining) -> Profile:
         profile = Profile()

@@ -279,11 +279,6 @@ class Measures:
         if not (is_simple and area.is_fixed and self.write.is_certain(area.when)):
             return False
         wants = [(x.operation, Wanted(x.target, area.numbers, len(area.members))) for x in sums]
-        around = self.facts.distinct_around(area.members)
-        if self.facts.is_stepwise:
-            around = [frozenset(area.members) for _ in around]
-        rests = [dict.fromkeys(sorted(cells - {*area.members}), TRUE) for cells in around]
-        rivals = [self.entries(rest, "value") for rest in rests]
-        return arithmetic.demand_combination(
-            self.write, self.entries(area.members, "value"), wants, rivals
-        )
+        numbers = self.entries(area.members, "value")
+        distinct = self.facts.are_distinct(area.members)
+        return arithmetic.demand_combination(self.write, numbers, wants, distinct=distinct)

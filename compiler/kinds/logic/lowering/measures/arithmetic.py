@@ -123,14 +123,12 @@ def _finished(operation: str, largest: int | None, rest: int) -> int | None:
 
 
 def demand_combination(
-    write: Writer, numbers: Numbers, sums: Sequence[Sum], rivals: Sequence[Numbers]
+    write: Writer, numbers: Numbers, sums: Sequence[Sum], *, distinct: bool
 ) -> bool:
     """Choose which numbers the places hold, in any order, so that one of the sums comes out.
 
-    Every place holds a number. `rivals` has the other places of each set around these in which no
-    number repeats. False if there are too many ways, and nothing was demanded.
+    Every place holds a number. False if there are too many ways, and nothing was demanded.
     """
-    distinct = bool(rivals)
     pool = tuple(sorted({number for place in numbers for number in place}))
     ways = _combinations(pool, len(numbers), tuple(sums), distinct)
     if ways is None:
@@ -145,11 +143,6 @@ def demand_combination(
         columns |= {(number, k): write.at_least(terms, k + 1) for k in range(most)}
     rows = [tuple(k for k, (n, often) in enumerate(columns) if way[n] > often) for way in ways]
     write.table(list(columns.values()), rows)
-    for others in filter(None, rivals):  # these only prune: a number that is here is not there
-        takes_all = len({*pool}.union(*others)) == len(numbers) + len(others)
-        for (number, _), is_here in columns.items():
-            elsewhere = [place[number] for place in others if number in place]
-            write.count([is_here, *elsewhere], int(takes_all), 1)
     return True
 
 
