@@ -13,7 +13,9 @@ from xml.etree import ElementTree
 import pytest
 
 import puzzlec
-from puzzlec.compiler.genres import editions
+from puzzlec.compiler.genres import editions, starter_of
+from puzzlec.solvers.backend import backend_from
+from puzzlec.solvers.run import Run
 
 RELEASED = Path(__file__).parent / "data" / "released"
 FIRST, SECOND = RELEASED / "f7c71a2", RELEASED / "993ff67"
@@ -113,3 +115,15 @@ def test_a_later_key_may_still_name_a_piece(name):
     tiles = puzzlec.from_dict({"kind": "tiles", "board": 1, "tiles": {name: "abcd"}})
     packing = puzzlec.from_dict({"kind": "packing", "board": "1x2", "pieces": {name: "##"}})
     assert (tiles.count(), packing.count()) == (4, 1)
+
+
+@pytest.mark.parametrize(
+    ("genre", "digest"), json.loads((SECOND / "option-names.json").read_text()).items()
+)
+def test_options_keep_their_names_and_meanings(genre, digest):
+    """A checkpoint may name a helper option by its number alone, so helpers keep their order."""
+    kind = puzzlec.loads(starter_of(genre))._kind
+    model = kind.under(editions(genre)[-1].keys).lower().model
+    solutions = backend_from("sat").solutions(model, Run())
+    named = sorted(sorted(model.option_names[option] for option in one) for one in solutions)
+    assert hashlib.sha256(json.dumps(named).encode()).hexdigest()[:16] == digest
