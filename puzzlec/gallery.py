@@ -8,6 +8,8 @@ from puzzlec.compiler import genres
 from puzzlec.compiler.errors import UsageError
 from puzzlec.compiler.spec import genre_names, kind_named
 
+_ABOUT_MAKING = '# Only for "puzzlec generate --like". It changes no solution.\n'
+
 
 def paths() -> dict[str, Path]:
     return {path.stem: path for path in sorted(Path(specs.__file__).parent.glob("*.yaml"))}
@@ -38,6 +40,8 @@ def starter_with_rules(genre: str) -> str:
         )
     first = {"kind": "kind: logic\n", "title": own.pop("title")}
     inherited = {key: text for key, text in _blocks(genres.keys_of(name)).items() if key not in own}
+    if "making" in inherited:
+        inherited["making"] = _ABOUT_MAKING + inherited["making"]
     del own["kind"]
     return "".join((first | inherited | own).values())
 

@@ -87,4 +87,4 @@ def test_an_estimate_is_never_a_count(cli):
 def test_an_estimate_says_that_it_keeps_no_checkpoint(cli, tmp_path):
     status, _, err = cli("count", "queens-8", "--estimate", "--checkpoint", tmp_path / "saved")
     assert (status, list(tmp_path.iterdir())) == (0, [])
-    assert "uses no checkpoint" in err
+    assert "with no checkpoint" in err
