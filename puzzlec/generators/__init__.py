@@ -129,7 +129,7 @@ def _of_family(family: PuzzleFamily, draw: Draw) -> str:
             # A grade needs exactly one solution, so a given must rule out its turned copies.
             if card := card_of(spec_of(loads(keys)), draw, grader, 1):
                 return card
-            if grader.missed.total() == _MOST_GRADED:
+            if len(grader.misses) == _MOST_GRADED:
                 break
     raise grader.failure(f"none of {_MOST_DRAWS:,} draws had just one solution; {family.rarer}")
 

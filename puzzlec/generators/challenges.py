@@ -125,7 +125,9 @@ class _Setter:
         order = list(kept)
         shrink(kept, order, proof)
         spare = [fact for fact in order if fact not in kept]
-        return grader.fitted(spare, lambda more: text({*kept, *more})).text
+        fit = grader.fitted(spare, lambda more: text({*kept, *more}))
+        grader.misses += [fit] if fit.excess else []
+        return None if fit.excess else fit.text
 
     def _drawn(self) -> Options:
         """The solution that is left by random placements, each of which is kept if it can be."""

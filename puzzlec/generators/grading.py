@@ -1,42 +1,46 @@
 """Brings a puzzle to the grade that was asked for, by giving back clues that it could spare."""
 
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Callable
 from functools import lru_cache
-from math import copysign, inf
+from math import inf
 from typing import NamedTuple, TypeVar
 
-from puzzlec.compiler.errors import UsageError, listed
+from puzzlec.compiler.errors import UsageError
 from puzzlec.generators.random_draw import Draw
 from puzzlec.puzzle import loads
-from puzzlec.setting.grading import GRADES, Grade, grade
+from puzzlec.setting.deducing import Deducer
+from puzzlec.setting.grading import GRADES, deduced, grade, graded, is_surely_past, strain
+from puzzlec.teaching.words import Cells
 
 T = TypeVar("T")
+_OPENINGS = 6  # the first steps, which make a puzzle too easy
 
 
 class Fit(NamedTuple):
-    text: str | None  # None unless it has one solution and the grade
-    #: How far off it is: in grades, and then by difficulty. Less is nearer.
+    """How a text compares with the grade that is wanted."""
+
+    text: str
+    excess: float = inf  # in grades; endless unless it has just one solution
+    #: How far off it is, so that less is nearer: what the steps leave open, and the difficulty.
     miss: tuple[float, float] = (inf, inf)
+    #: Where a change may bring it nearer. A cell that is listed more often is more to blame.
+    spots: Cells = ()
 
 
 class Grader:
-    """Every text that it lets pass has been read and solved, and has just one solution."""
+    """Every text that fits has been read and solved, and has just one solution."""
 
     def __init__(self, draw: Draw) -> None:
         self.wanted, self._draw = draw.grade, draw
-        self.missed = Counter[str]()
-        self._graded = lru_cache(maxsize=64)(self._grade)
+        self.misses: list[Fit] = []
+        self.fit = lru_cache(maxsize=64)(self._fit)
 
     def fitted(self, spare: list[T], text: Callable[[list[T]], str]) -> Fit:
-        """The text with those of the `spare` clues that the grade needs."""
-        if self.wanted is None:
-            return Fit(bare if len(self._draw.solutions(bare := text([]), limit=2)) == 1 else None)
-        wanted = GRADES.index(self.wanted)
+        """With those of the `spare` clues that the grade needs."""
 
         def is_within(clues: list[T]) -> bool:
-            return self._graded(text(clues)).grade in GRADES[: wanted + 1]
+            return self.fit(text(clues)).excess <= 0
 
         def fewest(kept: list[T], block: list[T]) -> list[T]:
             """Those of a block that are needed beside the `kept`. With both it is within."""
@@ -48,33 +52,52 @@ class Grader:
             late = fewest(kept + early, late)
             return fewest(kept + late, early) + late
 
-        # From the full puzzle down, since an easy one is the quicker to grade.
-        needed = spare
-        if self.wanted == GRADES[-1]:
-            needed = []
-        elif spare and is_within(spare):
-            count = bisect_left(range(len(spare)), True, key=lambda n: is_within(spare[:n]))
-            last = spare[count - 1 : count]
-            needed = (fewest(last, spare[: count - 1]) if count > 1 else []) + last
-        reached = self._graded(text(needed))
-        if reached.grade is None or reached.difficulty is None:
-            return Fit(None)
-        if reached.grade == self.wanted:
-            return Fit(text(needed))
-        self.missed[reached.grade] += 1
-        excess = GRADES.index(reached.grade) - wanted
-        return Fit(None, (abs(excess), copysign(reached.difficulty, excess)))
+        if self.wanted is None or is_within([]):
+            return self.fit(text([]))
+        if not is_within(spare):
+            return self.fit(text(spare))
+        count = bisect_left(range(len(spare)), True, lo=1, key=lambda n: is_within(spare[:n]))
+        last = spare[count - 1 : count]
+        return self.fit(text((fewest(last, spare[: count - 1]) if count > 1 else []) + last))
 
-    def _grade(self, text: str) -> Grade:
-        return grade(loads(text, limits=self._draw.limits), timeout=self._draw.time_left())
+    def _fit(self, text: str) -> Fit:
+        if self.wanted is None:
+            return Fit(text, 0 if len(self._draw.solutions(text, limit=2)) == 1 else inf)
+        wanted, puzzle = GRADES.index(self.wanted), loads(text, limits=self._draw.limits)
+        return deduced(puzzle, self._draw.time_left(), lambda one: _fit_of(text, one, wanted))
 
     def failure(self, otherwise: str) -> UsageError:
-        if not self.missed:
+        nearest = min(self.misses, key=lambda fit: fit.miss, default=None)
+        if nearest is None or nearest.excess == inf:
             return UsageError(otherwise)
-        assert self.wanted is not None
-        met = [grade for grade in GRADES if grade in self.missed]
-        way = "larger" if GRADES.index(met[0]) < GRADES.index(self.wanted) else "smaller"
+        puzzle = loads(nearest.text, limits=self._draw.limits)
+        reached = grade(puzzle, timeout=self._draw.time_left()).grade
+        way = "smaller" if nearest.excess > 0 else "larger"
         return UsageError(
-            f"none of {self.missed.total()} puzzles could be made {self.wanted}: they were "
-            f"{listed(met, 'or')}. Ask for such a grade, or try a {way} board or another seed"
+            f"none of {len(self.misses)} puzzles could be made {self.wanted}: the nearest was "
+            f"{reached}. Ask for that grade, or try a {way} board or another seed"
         )
+
+
+def _fit_of(text: str, deducer: Deducer, wanted: int) -> Fit:
+    def reach() -> int:
+        """To look for steps beyond the grade would take most of the time."""
+        return 0 if is_surely_past(deducer, GRADES[wanted]) else 1 + wanted
+
+    deducer.deduce(only_unique=True, reach=reach)
+    if deducer.solutions != 1:
+        return Fit(text)
+    if undecided := deducer.undecided():
+        spots = [cell for literal in undecided for cell in deducer.claim(literal).cells]
+        return Fit(text, 1, (len(undecided), inf), tuple(spots))
+    found = graded(deducer)
+    assert found.grade and found.difficulty
+    excess = GRADES.index(found.grade) - wanted
+    steps = [(x, why.size) for step in deducer.deductions for x, why in step.items()]
+    if excess > 0:
+        blamed = [x for x, size in steps for _ in range(min(strain(size), 100))]
+    else:
+        blamed = [x for x, _ in steps if x in deducer.decisions and x not in deducer.givens]
+        del blamed[_OPENINGS:]
+    spots = [cell for literal in blamed for cell in deducer.claim(literal).cells]
+    return Fit(text, excess, (0, abs(found.difficulty - wanted - 1.5)), tuple(spots))

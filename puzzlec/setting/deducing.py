@@ -3,14 +3,14 @@
 A *decision* settles a cell, a line or a piece. A *note* only rules out one of several values or
 places. Notes that one rule forces are made at once; all else is done one step at a time:
 
-    1. what one rule forces
-    2. what up to 3 rules force, and then up to 10, also by supposing the opposite
+    0. what one rule forces
+    1. what up to 3 rules force, also by supposing the opposite
+    2. the same with up to 10
     3. any supposition that ends in a clash
-    4. the same with further suppositions inside it, up to a budget of work
-    5. what only a solver can show
+    4. the same with further suppositions inside it, up to a budget; then what only a solver shows
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cache, cached_property
 from itertools import chain, takewhile
@@ -30,7 +30,7 @@ from puzzlec.teaching.words import Claim, Rulebook, ScopedRule, Words
 
 #: The most rules that a step of each level needs.
 LEVELS = 1, 3, 10, ANY
-_MOST_ORDERS, _REHEARSED = 8, 6000  # a larger board, of more decisions, needs fewer orders
+_MOST_ORDERS, _REHEARSED = 4, 3000  # a larger board, of more decisions, needs fewer orders
 _A_CASE = 3  # each is as hard as so many more rules
 _CASES = 2, 6, 24  # suppositions inside one, in turn
 #: Work: for each of those turns, and in all before suppositions are given up.
@@ -55,7 +55,10 @@ class Deducer:
         best = Incumbent()
         self._whole = tasks.settled(words.whole, backend, run, best)
         self._optimum = best.optimum.value if best.optimum else None
-        self.book = _aiming(words.rulebook(), self._optimum)
+        book = words.rulebook()
+        if book.if_unique and self._is_unique():
+            book = book.if_unique()
+        self.book = _aiming(book, self._optimum)
         self._claim = cache(words.claim)
         self.limits = Limits(self.book)
         self.state = Inferring(self.limits)
@@ -78,7 +81,8 @@ class Deducer:
         self.solutions: int | None = None
         self.givens = [literal[o] for o in self._visible if words.is_known(o)]
 
-    def deduce(self, *, only_unique: bool = False) -> None:
+    def deduce(self, *, only_unique: bool = False, reach: Callable[[], int] = lambda: 4) -> None:
+        """It stops where a step would be further down the list above than `reach()`."""
         state = self.state
         for given in self.givens:
             if state.is_open(given):
@@ -95,7 +99,9 @@ class Deducer:
                     return
                 if not self.solutions and self.argument:
                     return
-                self._look_further()
+                if not reach():
+                    return
+                self._look_further(reach())
             if not self._ready:
                 break
             self._refresh()
@@ -214,14 +220,14 @@ class Deducer:
                 self.deductions[-1][literal] = ready[literal]
         return True
 
-    def _open(self) -> list[Lit]:
+    def undecided(self) -> list[Lit]:
         why = self.state.why
         self._undecided = [x for x in self._undecided if why[x] is None and why[x ^ 1] is None]
         return self._undecided
 
     def _is_finished(self) -> bool:
         """Whether all is decided. If so, and all the helpers follow, that is the one solution."""
-        if self._open():
+        if self.undecided():
             return False
         self.state.look_afar()
         if clash := self.state.clash(ANY):
@@ -232,10 +238,10 @@ class Deducer:
 
     # When one rule does not do
 
-    def _look_further(self) -> None:
+    def _look_further(self, reach: int) -> None:
         state, mark, waiting = self.state, len(self.state.trail), self.state.queue
-        reach: dict[Lit, int] = {}
-        for most in LEVELS[1:]:
+        effect: dict[Lit, int] = {}
+        for most in LEVELS[1 : 1 + reach]:
             if self._ready_within(most):
                 break
             state.queue, state.most = list(waiting), most
@@ -246,26 +252,26 @@ class Deducer:
                 else:
                     state.take(literal, inference)
             if not self._ready_within(most):
-                reach = self._suppose_each(self._doubtful(), most, 0, _MOST_WORK)
-            if most == ANY and not self._ready:
-                self._suppose_deeply(sorted(self._doubtful(), key=lambda x: -reach.get(x, 0)))
+                effect = self._suppose_each(self._doubtful(), most, 0, _MOST_WORK)
+            if most == ANY and reach == len(LEVELS) and not self._ready:
+                self._suppose_deeply(sorted(self._doubtful(), key=lambda x: -effect.get(x, 0)))
             state.back_to(mark)
         state.queue, state.most = waiting, ANY
 
     def _doubtful(self) -> list[Lit]:
         """The open literals, less those that a solution is known to have."""
-        return [y for x in self._open() for y in (x, x ^ 1) if y not in self._possible]
+        return [y for x in self.undecided() for y in (x, x ^ 1) if y not in self._possible]
 
     def _suppose_each(self, literals: list[Lit], most: int, cases: int, end: int) -> dict[Lit, int]:
         """Until the work reaches an `end`. Returns how much followed from each."""
-        state, reach = self.state, {}
+        state, effect = self.state, {}
         for literal in takewhile(lambda _: state.work < end, literals):
             self.run.check()
             work = state.work
             if found := self._refuted(literal, most, cases, []):
                 self._offer(literal ^ 1, found)
-            reach[literal] = state.work - work
-        return reach
+            effect[literal] = state.work - work
+        return effect
 
     def _suppose_deeply(self, literals: list[Lit]) -> None:
         """Of several solutions, a long argument is only worth following to a decision."""
@@ -332,6 +338,10 @@ class Deducer:
         facts = [self.meaning[x] for x in literals if x in self.meaning]
         forced = [option for option, is_chosen in facts if is_chosen]
         return Switch(forced=forced, banned=[o for o, is_chosen in facts if not is_chosen])
+
+    def _is_unique(self) -> bool:
+        one = self._questions.solution([]).solution
+        return one is not None and self._questions.another(one, []).solution is None
 
     def _count(self) -> int:
         if self.solutions is None:

@@ -45,8 +45,17 @@ def _searching(deducer: Deducer) -> float:
 
 def _reasoning(deducer: Deducer) -> float:
     """A sum in which the hardest steps outweigh any number of easy ones."""
-    strains = (m.share * (min(m.size, _MOST_RULES) - 1) ** 4 for m in deducer.moments)
+    strains = (moment.share * strain(moment.size) for moment in deducer.moments)
     return sqrt(sqrt(1 + fsum(strains) / 8))
+
+
+def is_surely_past(deducer: Deducer, grade: GradeName) -> bool:
+    """Whether the steps so far make it harder than that, whatever the others are."""
+    return grade != GRADES[-1] and log2(_reasoning(deducer)) >= 1 + GRADES.index(grade)
+
+
+def strain(rules: int) -> int:
+    return (min(max(rules, 1), _MOST_RULES) - 1) ** 4
 
 
 def deduced(puzzle: Puzzle, timeout: float | None, work: Callable[[Deducer], T]) -> T:

@@ -80,6 +80,8 @@ class Rulebook(NamedTuple):
     rules: list[ScopedRule]
     #: If some take others for granted: the same without that, unless it would be too large.
     plain: "Callable[[], Rulebook | None] | None" = None
+    #: With the further rules that hold if there is just one solution.
+    if_unique: "Callable[[], Rulebook] | None" = None
 
 
 class Claim(NamedTuple):

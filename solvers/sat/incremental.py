@@ -33,17 +33,25 @@ class Incremental:
         self._is_on = dict(zip(own, cnf.literals[model.n_options :].tolist(), strict=False))
         self._solver = Library("minisat22", run)
         self._solver.add(cnf.clauses())
-        self._differs: dict[Options, int] = {}
+        self._differs: dict[tuple[Options, bool], int] = {}
 
     def answer(
-        self, on: Collection[Switch], unlike: Options | None, seconds: float
+        self,
+        on: Collection[Switch],
+        unlike: Options | None,
+        seconds: float,
+        *,
+        is_part: bool = False,
     ) -> Answer | None:
-        """None if so many seconds do not settle it. They are reckoned from work, not measured."""
+        """None if so many seconds do not settle it. They are reckoned from work, not measured.
+
+        If what it must be `unlike` is only part of a solution, it lacks one of those options.
+        """
         cnf, solver = self._cnf, self._solver
         meanings = {literal: switch for switch in on for literal in self._assumed(switch)}
         assumptions = [*meanings, *(-x for x in self._is_on.values() if x not in meanings)]
         if unlike is not None:
-            assumptions.append(self._differing(unlike))
+            assumptions.append(self._differing(unlike, is_part))
         limit = solver.seconds + seconds
         while solver.seconds <= limit:
             satisfiable = solver.advance(assumptions)
@@ -57,16 +65,22 @@ class Incremental:
                 limit -= _A_ROUND
         return None
 
+    def prefer(self, options: Iterable[int]) -> None:
+        """Where the solver has the choice, it takes these."""
+        self._solver.prefer([self._literals[option] for option in options])
+
     def _assumed(self, switch: Switch) -> list[int]:
         literals = [self._literals[option] for option in switch.forced]
         literals += [-self._literals[option] for option in switch.banned]
         return [*literals, self._is_on[switch]] if switch in self._is_on else literals
 
-    def _differing(self, solution: Options) -> int:
+    def _differing(self, solution: Options, is_part: bool) -> int:
         """A literal that rules out this solution, and no other."""
-        if solution not in self._differs:
+        if (solution, is_part) not in self._differs:
             [differs] = self._cnf.counting.fresh(1)
-            changes = [-x if o in solution else x for o, x in enumerate(self._literals)]
+            changes = [-self._literals[option] for option in sorted(solution)]
+            if not is_part:
+                changes += (x for o, x in enumerate(self._literals) if o not in solution)
             self._solver.add([[-differs, *dict.fromkeys(changes)]])
-            self._differs[solution] = differs
-        return self._differs[solution]
+            self._differs[solution, is_part] = differs
+        return self._differs[solution, is_part]

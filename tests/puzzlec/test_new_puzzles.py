@@ -2,16 +2,22 @@ import os
 import subprocess
 import sys
 from dataclasses import replace
+from random import Random
 
 import pytest
+import yaml
+from numpy import sign
 
 import puzzlec
 from puzzlec.compiler import genres
 from puzzlec.compiler.kinds.logic.lowering import lowered
+from puzzlec.generators.grading import Grader
 from puzzlec.generators.logic.solver import Solver
+from puzzlec.generators.random_draw import Draw
 from puzzlec.job import Job
 from puzzlec.job.request import Request
 from puzzlec.puzzle import spec_of
+from puzzlec.setting.grading import GRADES
 from puzzlec.solvers.run import Run
 from puzzlec.solvers.threads import awaited
 
@@ -80,9 +86,8 @@ def test_the_solver_of_drafts_finds_the_solution_of_each_starter_and_no_other(ge
 
     def ask(run):
         solver = Solver(kind.puzzle, kind.limits, run)
-        assert solver.solve([], 100)
-        answers = solver.answers()
-        return answers, solver.solve([solver.differing(answers.items())], 100)
+        answers = solver.solution(budget=100)
+        return answers, solver.solution(unlike=answers, budget=100) is not None
 
     answers, has_rival = awaited(ask, Run())
     lowering = lowered(kind.puzzle, kind.limits)
@@ -91,15 +96,16 @@ def test_the_solver_of_drafts_finds_the_solution_of_each_starter_and_no_other(ge
 
 
 def test_every_word_of_a_crossword_has_its_total():
-    puzzle = logic_of(puzzlec.generate("kakuro", size=6, seed=1))
-    starts = {
-        ((row - down, column - right), (down, right))
-        for row, column in puzzle.domains
-        for down, right in ((0, 1), (1, 0))
-        if (row - down, column - right) not in puzzle.domains
-    }
-    assert {(clue.place, clue.direction) for clue in puzzle.clues} == starts
-    assert len(puzzle.clues) > len(puzzle.clues_at)
+    puzzles = [logic_of(puzzlec.generate("kakuro", size=6, seed=seed)) for seed in range(2)]
+    for puzzle in puzzles:
+        starts = {
+            ((row - down, column - right), (down, right))
+            for row, column in puzzle.domains
+            for down, right in ((0, 1), (1, 0))
+            if (row - down, column - right) not in puzzle.domains
+        }
+        assert {(clue.place, clue.direction) for clue in puzzle.clues} == starts
+    assert any(len(puzzle.clues) > len(puzzle.clues_at) for puzzle in puzzles)
 
 
 @pytest.mark.parametrize("name", OWN)
@@ -160,11 +166,39 @@ def test_the_grade_is_the_one_asked_for(name, size, grade):
     )
 
 
+def test_a_puzzle_that_stays_too_hard_gets_the_givens_that_its_grade_needs(monkeypatch):
+    monkeypatch.setattr("puzzlec.generators.logic._MOST_UNAIDED", 0)
+    text = puzzlec.generate("magnets", size=6, grade="easy")
+    assert puzzlec.grade(puzzlec.loads(text)).grade == "easy"
+    rows = yaml.safe_load(text)["board"].split("\n")
+    givens = logic_of(text).givens
+    assert givens
+    for row, column in givens:
+        fewer = [line.split() for line in rows if line]
+        fewer[row][column] = "."
+        keys = yaml.safe_load(text) | {"board": "\n".join(map(" ".join, fewer))}
+        assert puzzlec.grade(puzzlec.from_dict(keys)).grade != "easy"
+
+
+@pytest.mark.parametrize("genre", ["slitherlink", "binairo", "hashi"])
+def test_grading_that_stops_early_agrees_with_the_whole(genre):
+    """Only for an expert puzzle does it try a supposition inside another."""
+    for seed in range(3):
+        text = puzzlec.generate(genre, size=6, seed=seed)
+        whole = puzzlec.steps(puzzlec.loads(text))
+        is_nested = any(step.text.count("Suppose") > 1 for step in whole.steps)
+        for place, wanted in enumerate(GRADES):
+            draw = Draw(Random(0), "", {}, True, Run().child(60), grade=wanted)
+            is_given_up = is_nested and wanted != "expert"
+            excess = 1 if is_given_up else GRADES.index(whole.grade) - place
+            assert sign(Grader(draw).fit(text).excess) == sign(excess)
+
+
 def test_a_grade_out_of_reach_is_said(cli, monkeypatch):
     monkeypatch.setattr("puzzlec.generators.logic._MOST_GRADED", 5)
     outcome = cli("generate", "sudoku", "--size", 4, "--grade", "expert")
     assert (outcome.status, outcome.out) == (2, "")
-    assert "could be made expert: they were easy" in outcome.err
+    assert "could be made expert: the nearest was easy" in outcome.err
 
 
 def test_from_fills_in_each_question_mark_and_leaves_the_rest():

@@ -25,9 +25,9 @@ from puzzlec.compiler.spec import Spec
 from puzzlec.generators.grading import Fit, Grader
 from puzzlec.generators.logic.draft import Draft, keys_of
 from puzzlec.generators.logic.recipe import ODDS, Recipe
-from puzzlec.generators.logic.search import Filling, Search
+from puzzlec.generators.logic.search import Filling, Search, State
 from puzzlec.generators.logic.solver import Answers, Solver
-from puzzlec.generators.logic.thinning import Orbit, Order, thinned
+from puzzlec.generators.logic.thinning import Orbit, Order, head_starts, thinned
 from puzzlec.generators.random_draw import Draw
 from puzzlec.importers.draft import picture
 from puzzlec.puzzle import loads, spec_of
@@ -37,6 +37,7 @@ from puzzlec.yaml_text import YamlText
 SYMMETRIES = ("none", "180", "90", "mirror")
 _SIDES = 3, 30
 _MOST_STARTS, _MOST_GRADED, _MOST_IDLE = 40, 400, 60
+_MOST_UNAIDED = 30  # tries, after which a puzzle that is too hard may get givens
 
 
 def like(
@@ -50,24 +51,34 @@ def like(
         draft = draft.plus(*chain.from_iterable(spare))
         return write(draft) if write else blank.with_keys(keys_of(draft, recipe.kind))
 
+    def fitted(state: State, order: Order, is_too_hard: bool) -> Fit:
+        starts: list[Orbit] = []
+        if is_too_hard and (full := grader.fit(text(state.draft, []))).excess > 0:
+            if len(grader.misses) >= _MOST_UNAIDED and not write:
+                starts = head_starts(search, state, full.spots)
+            if not starts:
+                return full  # it is so with all its marks, so they need not be thinned
+        draft, spare = thinned(search, state, order)
+        return grader.fitted(spare + starts, partial(text, draft))
+
     # While the grade is off, it goes on from the nearest puzzle so far, with a small change.
-    nearest, order, miss, idle = None, Order(), (inf, inf), 0
+    nearest, order, best, idle = None, Order(), Fit(""), 0
     for _ in range(_MOST_GRADED if draw.grade else _MOST_STARTS):
         if search.failures == _MOST_STARTS:
             break
         if idle == _MOST_IDLE:
-            nearest, order, miss, idle = None, Order(), (inf, inf), 0
-        state = search.varied(nearest) if nearest else search.solved()
-        fit, other = Fit(None), {key: k for key, k in order.items() if draw.random.random() < 0.9}
+            nearest, order, best, idle = None, Order(), Fit(""), 0
+        state = search.varied(nearest, best.spots) if nearest else search.solved()
+        fit, other = Fit(""), {key: k for key, k in order.items() if draw.random.random() < 0.9}
         if state:
-            draft, spare = thinned(search, state, other)
             with suppress(SpecError):  # the reader refuses some clues that the judge lets pass
-                fit = grader.fitted(spare, partial(text, draft))
-        if fit.text:
+                fit = fitted(state, other, best.excess > 0 if nearest else draw.grade == "easy")
+        if not fit.excess:
             return fit.text
-        idle = (idle + 1) * (fit.miss >= miss)
-        if fit.miss <= miss and fit.miss[0] < inf:
-            nearest, order, miss = state, other, fit.miss
+        grader.misses.append(fit)
+        idle = (idle + 1) * (fit.miss >= best.miss)
+        if fit.miss <= best.miss and fit.excess < inf:
+            nearest, order, best = state, other, fit
     cure = "another size" if symmetry == "none" else "another size, or another symmetry"
     raise grader.failure(
         f"none of {_MOST_STARTS} tries gave a puzzle with just one solution; try {cure}"
@@ -134,10 +145,9 @@ def _recipe(example: Spec, draw: Draw, symmetry: str) -> tuple[Recipe, YamlText]
 
 
 def _solution(kind: Logic, run: Run) -> Answers:
-    solver = Solver(kind.puzzle, kind.limits, run)
-    if not solver.solve([], inf):
+    if (solution := Solver(kind.puzzle, kind.limits, run).solution(budget=inf)) is None:
         raise UsageError('this spec has no solution to go by; "puzzlec explain" says why')
-    return solver.answers()
+    return solution
 
 
 def filled_in(spec: Spec, draw: Draw) -> Spec:

@@ -59,6 +59,10 @@ class Draft(NamedTuple):
         gone = set(marks)
         return self._replace(marks=tuple(mark for mark in self.marks if mark not in gone))
 
+    def is_like(self, other: "Draft") -> bool:
+        """Whether they differ only in order."""
+        return all({*mine} == {*theirs} for mine, theirs in zip(self, other, strict=True))
+
     def plus(self, *marks: Mark) -> "Draft":
         return self._replace(marks=self.marks + marks)
 

@@ -5,7 +5,7 @@ the draft is edited so that the judge still accepts the hidden solution and reje
 no edit does that, the hidden solution is drawn anew around the cells that are in doubt.
 """
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 from itertools import chain, islice
@@ -27,6 +27,7 @@ from puzzlec.solvers.run import Run
 Cost = tuple[float, float]
 _PATIENCE = 20  # changes in a row that bring nothing, for each row, before it starts again
 _EDITS = 12  # to try for one fault or rival
+_MENDED = 0.1  # of the changes to a finished draft, those whose rivals are worth removing
 
 
 class State(NamedTuple):
@@ -74,7 +75,7 @@ class Search:
 
     def _begun(self, draft: Draft) -> State | None:
         drawer = self._drawer_of(draft)
-        hidden = self._drawn(drawer, self._wishes(drawer, list(drawer.literals)))
+        hidden = self._drawn(drawer, self._wishes(drawer, list(drawer.options)))
         return self._judged(self._mended(draft, hidden), hidden) if hidden else None
 
     def solved(self) -> State | None:
@@ -86,11 +87,30 @@ class Search:
             return None
         return state
 
-    def varied(self, state: State) -> State | None:
-        """Likewise, but much like this one."""
-        varied = self._shaken(state, (inf, inf)) or state
-        varied = self.settled(varied, _PATIENCE // 4)
-        return None if any(varied.cost) else varied
+    def varied(self, state: State, spots: Iterable[object]) -> State:
+        """Likewise, but much like this one: changed near one of the spots, if there are any."""
+        on_board: dict[object, Cell] = {cell: cell for cell in self.recipe.cells}
+        cells = [*filter(None, map(on_board.get, spots))] or [*self.recipe.cells]
+        for _ in range(_PATIENCE):
+            # Most changes that work do so at once, and the first rival shows that one does not.
+            worst = (inf, inf) if self.random.random() < _MENDED else (0, 0)
+            varied = self._retouched(state, cells, worst) if self.random.random() < 0.5 else None
+            if varied := varied or self._shaken(state, worst, [cells]):
+                varied = self.settled(varied, _PATIENCE // 4 * any(worst))
+                if not any(varied.cost) and not varied.draft.is_like(state.draft):
+                    return varied
+        return state
+
+    def _retouched(self, state: State, cells: list[Cell], worst: Cost) -> State | None:
+        """With the same hidden solution. A clue that is read anew may be of another sort."""
+        draft, hidden, spot = state.draft, state.hidden, self.random.choice(cells)
+        near = next((region for region in draft.regions if spot in region), (spot,))
+        loose = (c for c in draft.clues if c.place in near and c.name not in self.recipe.shaping)
+        reread = marked(self.recipe, draft.without(loose), hidden, self.random)
+        for edited in chain([reread], self._edits(draft, hidden, cells)):
+            if not edited.is_like(draft) and not any(self.faults(edited, hidden)):
+                return self._judged(edited, hidden, worst)
+        return None
 
     def settled(self, state: State, patience: int) -> State:
         """A state without faults or rivals; or, if it gets stuck, the best that it met."""
@@ -102,7 +122,8 @@ class Search:
             slack = int(self.random.expovariate(1) * min(idle, 60) / 20)
             worst = (faults + slack // 4, inf) if faults else (0, doubts + slack)
             parts = state.rivals and self.random.random() < promise + 0.1
-            trial = self._parted(state, worst) if parts else self._shaken(state, worst)
+            trouble = state.faults or [[*at] for _, at in state.doubts]
+            trial = self._parted(state, worst) if parts else self._shaken(state, worst, trouble)
             if parts:
                 promise = 0.7 * promise + 0.3 * bool(trial and trial.cost < state.cost)
             idle += 1
@@ -137,7 +158,7 @@ class Search:
         """A random answer to each question, in a random order."""
         wishes = []
         for question in self.random.sample(questions, len(questions)):
-            values = list(drawer.literals[question])
+            values = list(drawer.options[question])
             odds = [self.recipe.odds.get((question[0], value), 1) for value in values]
             wishes.append((question, self.random.choices(values, odds)[0]))
         return wishes
@@ -146,10 +167,9 @@ class Search:
         switches = self.random.sample(list(drawer.switches.values()), len(drawer.switches))
         return drawer.granting(switches + drawer.saying(wishes))
 
-    def _shaken(self, state: State, worst: Cost) -> State | None:
+    def _shaken(self, state: State, worst: Cost, trouble: list[list[Cell]]) -> State | None:
         """With the hidden solution, and perhaps a border, drawn anew around a spot of trouble."""
         random, draft = self.random, state.draft
-        trouble = state.faults or [[*at] for _, at in state.doubts] or [[*self.recipe.cells]]
         spot, reach = random.choice(random.choice(trouble)), random.choice((0, 1, 1, 2, 3))
         if draft.regions and (state.faults or random.random() < 0.7):
             draft = self._with_new_border(draft, spot)
@@ -158,7 +178,7 @@ class Search:
         def distance(question: Question) -> int:
             return min(abs(row - spot[0]) + abs(column - spot[1]) for row, column in question[1])
 
-        questions = sorted(drawer.literals, key=lambda q: (-distance(q), random.random()))
+        questions = sorted(drawer.options, key=lambda q: (-distance(q), random.random()))
         kept = [(q, state.hidden.get(q)) for q in questions if distance(q) > reach]
         wishes = self._wishes(drawer, questions[len(kept) :])
         news = [wish for wish in wishes if wish[1] != state.hidden.get(wish[0])]
@@ -292,10 +312,10 @@ class Search:
             return state
         solver = Solver(puzzle_of(draft, self.recipe.kind), self.recipe.kind.limits, self.run)
         solver.prefer(hidden)
-        sure = {q: hidden.get(q, self.recipe.blank) for q in solver.literals}
+        sure = {q: hidden.get(q, self.recipe.blank) for q in solver.options}
         try:
-            while solver.solve([solver.differing(sure.items())]):
-                state.rivals.append(rival := solver.answers())
+            while rival := solver.solution(unlike=sure):
+                state.rivals.append(rival)
                 state.doubts.extend(q for q in sure if rival[q] != sure[q])
                 sure = {q: value for q, value in sure.items() if rival[q] == value}
                 if state.cost > worst:

@@ -1,7 +1,7 @@
 """Takes away the marks that a draft with one solution can spare."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Container, Hashable
 from contextlib import suppress
 from itertools import pairwise
 
@@ -9,6 +9,7 @@ from puzzlec.compiler.kinds.logic import sentences as s
 from puzzlec.compiler.kinds.logic.lowering.origins import Origin
 from puzzlec.compiler.kinds.logic.puzzle import Clue
 from puzzlec.generators.logic.draft import Draft, Given, Mark, Path, cells_of, puzzle_of
+from puzzlec.generators.logic.recipe import filled
 from puzzlec.generators.logic.search import Search, State
 from puzzlec.generators.logic.solver import Answers, Solver, TooHard
 
@@ -48,6 +49,19 @@ def thinned(search: Search, state: State, turns: Order) -> tuple[Draft, list[Orb
     return draft, taken[::-1]
 
 
+def head_starts(search: Search, state: State, spots: Container[object]) -> list[Orbit]:
+    """Givens that the draft lacks, the most telling first: at the spots, and not blank."""
+    recipe, draft, hidden = search.recipe, state.draft, state.hidden
+    puzzle = puzzle_of(draft, recipe.kind)
+    free = [c for c in puzzle.domains if c not in puzzle.givens and c not in puzzle.clues_at]
+    values = filled(puzzle, hidden, recipe.blank).values
+    givens = {cell: Given(cell, values[cell]) for cell in free}
+    search.random.shuffle(free)
+    free.sort(key=lambda cell: (cell not in spots, givens[cell].value == recipe.blank))
+    orbits = dict.fromkeys(tuple(sorted({*recipe.orbit(cell)})) for cell in free)
+    return [tuple(map(givens.__getitem__, o)) for o in orbits if givens.keys() >= {*o}]
+
+
 def _is_switch(search: Search, mark: Mark) -> bool:
     """Whether the mark is no more than the scopes that start from it."""
     recipe = search.recipe
@@ -76,9 +90,9 @@ def _uniqueness(search: Search, draft: Draft, hidden: Answers) -> Callable[[Draf
 
     givens = [mark for mark in draft.marks if isinstance(mark, Given)]
     solver = Solver(puzzle_of(draft.without(givens), kind), kind.limits, search.run, owner)
-    literals = solver.switches | {g: solver.literals["cell", (g.place,)][g.value] for g in givens}
-    differs = solver.differing(
-        (question, hidden.get(question, blank)) for question in solver.literals
-    )
+    switches = dict(solver.switches)
+    for given in givens:
+        [switches[given]] = solver.saying([(("cell", (given.place,)), given.value)])
+    whole = {question: hidden.get(question, blank) for question in solver.options}
     solver.prefer(hidden)
-    return lambda fewer: not solver.solve([*filter(None, map(literals.get, fewer.marks)), differs])
+    return lambda fewer: not solver.solution([*filter(None, map(switches.get, fewer.marks))], whole)

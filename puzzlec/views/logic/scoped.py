@@ -21,7 +21,8 @@ def scoped_rules(
     items, connections = defaultdict(list), defaultdict(list)
 
     def key_of(origin: Origin, spot: Cells | None) -> Hashable:
-        key = id(origin.rule), id(origin.clue), origin.anchor or origin.cells or spot
+        clue = None if origin.scope == "line group" else origin.clue  # a path may name its end
+        key = id(origin.rule), id(clue), origin.anchor or origin.cells or spot
         if key not in places:
             places[key] = origin, *(_at_spot(puzzle, spot) if spot else _at_scope(puzzle, origin))
         return key

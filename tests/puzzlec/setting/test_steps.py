@@ -84,6 +84,17 @@ def test_a_search_is_called_one(monkeypatch):
     assert "of them by a search" in found.ending and "no guessing" not in found.ending
 
 
+def test_a_path_is_taken_to_be_direct_only_where_there_is_one_solution():
+    def reasons(board):
+        puzzle = puzzlec.from_dict({"kind": "numberlink", "board": board})
+        return puzzle.count(), " ".join(step.text for step in puzzlec.steps(puzzle).steps)
+
+    count, text = reasons("12.2.../.4...5./...6.../1.....3/3.4..../.....6./7.75...")
+    assert (count, "no detour" in text, "Only a search" in text) == (1, True, False)
+    count, text = reasons("1 2 2/. . ./. . 1")
+    assert count > 1 and text and "no detour" not in text
+
+
 def test_grades_in_a_row_for_each_spec(cli):
     status, out, _ = cli("grade", "star-battle", "queens-4", "maze", "--format", "jsonl")
     easy, several, refused = map(json.loads, out.splitlines())

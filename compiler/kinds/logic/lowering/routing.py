@@ -20,11 +20,16 @@ from typing import NamedTuple
 from puzzlec.compiler.kinds.logic import sentences as s
 from puzzlec.compiler.kinds.logic.lowering.facts import anchors, is_plain_target
 from puzzlec.compiler.kinds.logic.lowering.grid import Grid, is_static, moved
+from puzzlec.compiler.kinds.logic.lowering.origins import Origin
 from puzzlec.compiler.kinds.logic.lowering.scopes import Scopes
 from puzzlec.compiler.kinds.logic.lowering.targets import Wanted
 from puzzlec.compiler.rules.records import Lit
 
 _END, _WAY, _WALL = {1}, {0, 2}, {0}  # the numbers of lines that a cell may have
+_NO_DETOUR = s.Rule(
+    s.Each(("line group",), "cell", s.Count("cell", s.Span(0, None))),
+    "A path takes no detour, or a short cut would give a second solution",
+)
 
 
 class Routing(NamedTuple):
@@ -50,6 +55,13 @@ class Routing(NamedTuple):
         for cell in grid.cells:
             for sideways in (1, -1):
                 yield from self._at_corner(cell, sideways)
+
+    def forbid_detours(self) -> None:
+        """Unless cells must be visited, that loses no solution which is the only one."""
+        write = self.scopes.grid.write
+        write.reason = Origin(_NO_DETOUR)
+        for clause in [] if self.filling else list(self.no_detour()):
+            write.require(clause)
 
     def _at_corner(self, cell: s.Cell, sideways: int) -> Iterator[tuple[Lit, ...]]:
         line = self.scopes.grid.line
