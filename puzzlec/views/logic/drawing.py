@@ -49,6 +49,8 @@ class Drawing:
         self.colours = colours_of(coloured) | greys
         self.path_colours = colours_of(n for n, drawn in self.look.paths.items() if drawn == "line")
         self.outside = [clue for clue in puzzle.clues if clue.name == OUTSIDE]
+        has_pointers = any(self.look.paths[name] == "pointer" for name, _ in self._paths())
+        self._pointer_room = 0.7 * UNIT * has_pointers
         top, left, bottom, right = map(self._room, ((1, 0), (0, 1), (-1, 0), (0, -1)))
         self.frame = Frame(complex(left, top))
         self.size = self.frame.corner(puzzle.size) + complex(right, bottom)
@@ -76,8 +78,13 @@ class Drawing:
         for cell, fill in fills.items():
             shapes += self.clues(cell, fill, is_crossed=cell in crossed)
         for clue in self.outside:
-            shapes += clues.outside(clue, self.frame, self.colours)
+            shapes += clues.outside(clue, self.frame_of(clue), self.colours)
         return Picture([*shapes, *self.between()], self.size)
+
+    def frame_of(self, outside: Clue) -> Frame:
+        """Such a clue stands beyond the numbers that point along diagonals."""
+        assert outside.direction
+        return Frame(self.frame.origin - self._pointer_room * towards(outside.direction))
 
     def legend(self) -> list[Picture]:
         """The names of the coloured lines, and the fleet, which the rules speak of."""
@@ -252,8 +259,7 @@ class Drawing:
     def _room(self, direction: Cell) -> float:
         depths = (clues.depth(clue) for clue in self.outside if clue.direction == direction)
         has_points = any(clue.point and clue.numbers for clue in self.puzzle.clues)
-        has_pointers = any(self.look.paths[name] == "pointer" for name, _ in self._paths())
-        return _MARGIN + max(0.25 * UNIT * has_points, 0.7 * UNIT * has_pointers, *depths)
+        return _MARGIN + self._pointer_room + max([0.25 * UNIT * has_points, *depths])
 
 
 def _small(figure: frozenset[Cell]) -> Picture:

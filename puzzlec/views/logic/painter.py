@@ -52,8 +52,8 @@ class LogicPainter(Painter[Logic]):
         return {cell: self.drawing.frame.square(cell) for cell in self.puzzle.cells}
 
     def margins(self) -> Mapping[Address, Path]:
-        frame = self.drawing.frame
-        return {clue.place: clues.outline(clue, frame) for clue in self.drawing.outside}
+        drawing = self.drawing
+        return {clue.place: clues.outline(clue, drawing.frame_of(clue)) for clue in drawing.outside}
 
     def placement(self, lowering: Lowering, option: int) -> list[Shape]:
         assert isinstance(lowering, LogicLowering)
@@ -83,10 +83,12 @@ class LogicPainter(Painter[Logic]):
         return UNIT
 
     def rules(self) -> list[str]:
-        numbers = self.kind.all_keys.numbers.items()
-        return [
-            *(rule.say for rule in self.puzzle.rules if self._applies(rule)),
-            *(f"{name}: {number}" for name, number in numbers if number != "any"),
+        said = [rule.say for rule in self.puzzle.rules if self._applies(rule)]
+        shown, every = " ".join(said), " ".join(rule.say for rule in self.puzzle.rules)
+        return said + [
+            f"{name}: {number}"
+            for name, number in self.kind.all_keys.numbers.items()
+            if number != "any" and (name in shown or name not in every)
         ]
 
     def legend(self) -> list[Picture]:

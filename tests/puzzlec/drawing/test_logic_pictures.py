@@ -13,6 +13,7 @@ from puzzlec.compiler.kinds.logic import keys
 from puzzlec.drawing import png, svg
 from puzzlec.drawing.colours import ACCENT, INK, PAPER, WALL, WARM
 from puzzlec.drawing.painter import painter_of
+from puzzlec.drawing.scene import Text
 from puzzlec.puzzle import spec_of
 from puzzlec.views.logic.frame import UNIT
 
@@ -120,6 +121,17 @@ def test_the_sheet_has_the_rules_that_apply_and_the_numbers():
     assert sudoku.rules() == ["No digit repeats in a row, a column or a box"]
     battle = puzzlec.loads("kind: star-battle\nregions: ab/ab\nnumbers: {stars: 2}")
     assert painter_of(spec_of(battle)).rules()[-1] == "stars: 2"
+    variant = "kind: variant-sudoku\nboard: 4\nnumbers: {gap: 2}\n"
+    assert painted(variant)[0].rules() == sudoku.rules()
+    assert painted(variant + "paths: {whisper: [[[0, 0], [0, 1]]]}")[0].rules()[-1] == "gap: 2"
+
+
+def test_a_number_on_a_diagonal_is_clear_of_those_outside():
+    diagonal = "paths: {little killer: [{clue: 6, cells: [[2, 0], [3, 1]]}]}"
+    painter, _ = painted(f"kind: variant-sudoku\nboard: 4\nleft: [., x10, ., .]\n{diagonal}")
+    texts = [shape for shape in painter.board().shapes if isinstance(shape, Text)]
+    outside, pointing = sorted(texts, key=lambda text: text.at.real)
+    assert pointing.at.real - outside.at.real > (pointing.length + outside.length) / 2
 
 
 @pytest.mark.parametrize("genre", genres.names())
