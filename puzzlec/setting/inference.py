@@ -175,6 +175,7 @@ class Inferring:
         #: How many limits, terms and nodes have been looked at.
         self.work = 0
         self._serials = count(1)
+        self._eased: list[tuple[int, Lit, Inference]] = []  # when, and the reason until then
         self._touched: dict[tuple[Network, int], None] = {}
         self._narrowed: dict[Network, None] = dict.fromkeys(limits.networks)
         self._nodes = defaultdict(list)
@@ -197,13 +198,25 @@ class Inferring:
         for limit, weight in self.limits.watchers[literal]:
             room[limit] = left = room[limit] - weight
             if left < heaviest[limit]:
-                self._enforce(limit)
+                self._enforce(limit, not why.size)
         for network, node in self._nodes.get(literal, ()):
             self._touched[network, node] = self._narrowed[network] = None
+
+    def _ease(self, literal: Lit, old: Inference, new: Inference) -> None:
+        """A helper that took a rule is by now plain to see, so later steps need not name that."""
+        self._eased.append((len(self.trail), literal, old))
+        self.why[literal] = new
+        for limit, _ in self.limits.watchers[literal]:
+            if self.room[limit] < self.limits.heaviest[limit]:
+                self._enforce(limit, may_ease=True)
+        self._touched |= dict.fromkeys(self._nodes.get(literal, ()))
 
     def back_to(self, mark: int) -> None:
         """Take back the trail from there on, and empty the queue."""
         room, watchers = self.room, self.limits.watchers
+        while self._eased and self._eased[-1][0] > mark:
+            _, literal, old = self._eased.pop()
+            self.why[literal] = old
         for literal in self.trail[mark:]:
             self.why[literal] = None
             for limit, weight in watchers[literal]:
@@ -225,9 +238,10 @@ class Inferring:
             inference = heappop(self.queue)
             size = inference.size
             for literal in inference.forced:
-                if why[literal] is not None:
-                    continue
-                if literal == FALSE or (opposite := why[literal ^ 1]) is None:
+                if (old := why[literal]) is not None:
+                    if old.size and not size:
+                        self._ease(literal, old, inference)
+                elif literal == FALSE or (opposite := why[literal ^ 1]) is None:
                     yield literal, inference
                 else:
                     self.infer(inference.rule, inference.grounds | {literal ^ 1: opposite}, [FALSE])
@@ -264,17 +278,17 @@ class Inferring:
         serial, grounds = next(self._serials), {FALSE: clash}
         return Inference(clash.size, serial, clash.rules, 0, grounds, [supposed ^ 1], began)
 
-    def _enforce(self, limit: int) -> None:
-        why, room = self.why, self.room[limit]
-        grounds, forced = {}, []
+    def _enforce(self, limit: int, may_ease: bool = False) -> None:
+        why, room, rule = self.why, self.room[limit], self.limits.rule[limit]
+        grounds, forced, may_ease = {}, [], may_ease and not rule
         self.work += len(self.limits.terms[limit])
         for literal, weight in self.limits.terms[limit]:
             if (ground := why[literal]) is not None:
                 grounds[literal] = ground
-            elif weight > room and why[literal ^ 1] is None:
+            elif weight > room and ((old := why[literal ^ 1]) is None or (may_ease and old.size)):
                 forced.append(literal ^ 1)
         if forced or room < 0:
-            self.infer(self.limits.rule[limit], grounds, [FALSE] if room < 0 else forced)
+            self.infer(rule, grounds, [FALSE] if room < 0 else forced)
 
     def _glance(self) -> None:
         touched, self._touched = self._touched, {}

@@ -22,7 +22,7 @@ def scoped_rules(
 
     def key_of(origin: Origin, spot: Cells | None) -> Hashable:
         clue = None if origin.scope == "line group" else origin.clue  # a path may name its end
-        key = id(origin.rule), id(clue), origin.anchor or origin.cells or spot
+        key = id(origin.rule), id(clue), origin.anchor or origin.cells or origin.label or spot
         if key not in places:
             places[key] = origin, *(_at_spot(puzzle, spot) if spot else _at_scope(puzzle, origin))
         return key
@@ -30,7 +30,7 @@ def scoped_rules(
     for item in range(model.n_items):
         if (origin := lowering.item_origin(item)) and origin.rule:
             spot: Cells = ()
-            if not (origin.cells or origin.anchor):
+            if not (origin.cells or origin.anchor or origin.label):
                 options = model.coverers.columns(item).tolist()
                 spot = _spot([decisions[option] for option in options if option < len(decisions)])
             items[key_of(origin, spot)].append(item)

@@ -195,12 +195,12 @@ class LogicWords(Words[Logic]):
             lowering = plainest(lowered, puzzle, limits, _MOST_PLAIN_STEPS)
             return book(lowering) if lowering else None
 
-        def direct() -> Rulebook:
-            return book(lowered(puzzle, limits, stepwise=True, direct=True))
+        def if_unique() -> Rulebook:
+            return book(lowered(puzzle, limits, stepwise=True, unique=True))
 
         if not any(getattr(one, "uses", ()) for one in self._ruled.modelling.written.reasons):
             return book(self._ruled)
         stepwise = book(lowered(puzzle, limits, stepwise=True))
         if self._ruled.routing and not self._ruled.routing.filling:
-            return stepwise._replace(if_unique=direct)
+            return stepwise._replace(if_unique=if_unique)
         return stepwise if any(map(may_grow, puzzle.scopes)) else stepwise._replace(plain=plain)

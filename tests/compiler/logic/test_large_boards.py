@@ -8,6 +8,7 @@ import pytest
 from brute.logic import truth_of
 
 import puzzlec
+from puzzlec.compiler.kinds.logic.lowering import lowered
 from puzzlec.compiler.kinds.logic.lowering.scopes import extents, unlike_sizes
 from puzzlec.job import Job
 from puzzlec.job.request import Request
@@ -96,9 +97,26 @@ def test_leaving_out_detours_loses_no_solution(seed):
     assert len(first) == min(1, len(every)) and first <= every
 
 
+def test_no_move_leads_from_the_only_solution():
+    rng, with_free_cells = Random(1), 0
+    for _ in range(300):
+        puzzle = puzzlec.from_dict(random_routes(rng, (3, 4)))
+        kind, only = puzzle._kind, list(puzzle.solutions("sat", limit=2, jobs=1))
+        if len(only) == 1 and (routing := kind.lower().routing) and not routing.filling:
+            model = lowered(kind.puzzle, kind.limits, stepwise=True, unique=True).model
+            assert tasks.any_solution(backend_from("sat"), model, Run(jobs=1)) is not None
+            visited = {tuple(end) for line in only[0].data["lines"] for end in line[:2]}
+            with_free_cells += len(kind.puzzle.cells) - len(visited) > 1
+    assert with_free_cells > 3
+
+
 def routes(board, *more, rules=(ENDS, WAYS, *PAIRED)):
     keys = {"lines": "centres", "clues": {"number": "N"}, "rules": [*rules, *more]}
     return puzzlec.from_dict({"kind": "logic", "board": board, **keys})
+
+
+def test_a_path_that_must_be_short_may_run_along_free_cells():
+    assert puzzlec.steps(routes("1 . 1/. . .", PATH | {"size": "2..3"})).solved
 
 
 @pytest.mark.parametrize(

@@ -114,6 +114,15 @@ def test_steps_of_several_rules(genre):
     assert tally[2]
 
 
+@pytest.mark.parametrize(
+    ("genre", "size"), [("dominosa", "4x5"), ("fillomino", 4), ("numberlink", 5), ("yajilin", 5)]
+)
+def test_steps_through_helpers(genre, size):
+    tally = Counter(wanted=6)
+    check(puzzlec.loads(puzzlec.generate(genre, size=size)), tally)
+    assert tally["1 solutions"] and tally[1]
+
+
 def test_given_cells_may_belong_to_two_copies():
     given = [{"piece": "I", "covers": [[0, 0], [0, 1]]}]
     keys = {"kind": "packing", "board": "2x2", "pieces": {"I": "##"}, "copies": "any"}

@@ -90,9 +90,16 @@ def test_a_path_is_taken_to_be_direct_only_where_there_is_one_solution():
         return puzzle.count(), " ".join(step.text for step in puzzlec.steps(puzzle).steps)
 
     count, text = reasons("12.2.../.4...5./...6.../1.....3/3.4..../.....6./7.75...")
-    assert (count, "no detour" in text, "Only a search" in text) == (1, True, False)
+    assert (count, "second solution" in text, "Only a search" in text) == (1, True, False)
     count, text = reasons("1 2 2/. . ./. . 1")
-    assert count > 1 and text and "no detour" not in text
+    assert count > 1 and text and "second solution" not in text
+
+
+def test_a_domino_with_one_place_left_takes_one_rule():
+    board = "1 1 4 0 4 3/0 0 2 3 4 3/2 2 2 0 0 4/3 1 4 1 2 3/2 1 1 4 3 0"
+    found = puzzlec.steps(puzzlec.from_dict({"kind": "dominosa", "board": board}))
+    assert any(step.text.endswith("just one has 3/3.") for step in found.steps)
+    assert (found.grade, {step.level for step in found.steps}) == ("easy", {1})
 
 
 def test_grades_in_a_row_for_each_spec(cli):

@@ -78,19 +78,19 @@ def lowered(
     symmetric: bool = False,
     plain: bool = False,
     stepwise: bool = False,
-    direct: bool = False,
+    unique: bool = False,
 ) -> LogicLowering:
     """The model of a puzzle.
 
     Only if `symmetric` is it sure to have all the puzzle's symmetries, which can make it eight
     times as large. If `plain`, no rule is simplified by what another says; if `stepwise`, only
-    by what others say of the same scope. If `direct`, it may lack the solutions with detours.
+    by what others say of the same scope. If `unique`, it may take it that there is one solution.
     """
     lowerer, build = Lowerer(puzzle, limits, plain=plain, stepwise=stepwise), Builder()
     lowerer.lower()
     grid, routing = lowerer.grid, routing_of(lowerer.scopes)
-    if direct and routing:
-        routing.forbid_detours()
+    if unique and routing:
+        routing.forbid_moves()
     images = [carrier.options() for carrier in carriers(grid)] if symmetric else []
     lowerer.write.expect_copies(len({image.tobytes() for image in images}))
     modelling = Modelling(lowerer.write.written, build, images)

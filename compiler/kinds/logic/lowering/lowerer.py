@@ -166,7 +166,8 @@ class Lowerer:
         else:
             is_set = (scopes, only, differ.by) == (("part",), "cell", "clue")  # such as of dominoes
             comparisons = Comparisons(self.measures, differ, self._areas(scopes, only, differ))
-            comparisons.demand(cover=len(self.grid.cells) * is_set)
+            origin.uses = tuple(self.facts.used)
+            comparisons.demand(origin, cover=len(self.grid.cells) * is_set)
         origin.uses = tuple(self.facts.used)
 
     def _areas(self, scopes: tuple[s.Scope, ...], only: s.Filter, measure: s.Measure) -> list[Area]:

@@ -29,6 +29,7 @@ class Origin:
     clue: Clue | None = None
     #: Other rules that were taken for granted. There are none in a plain lowering.
     uses: tuple[Rule, ...] = ()
+    label: str = ""  # in place of a scope: what the rule says of one sort of them
 
     @property
     def family(self) -> str:
@@ -58,7 +59,7 @@ class Origin:
         if self.anchor:
             return f"at {address(self.anchor)}"
         if not self.cells or self.scope == "board":
-            return ""
+            return self.label
         first, last = self.cells[0], self.cells[-1]
         if self.scope in ("row", "column"):
             return f"{self.scope} {first[self.scope == 'column']}"

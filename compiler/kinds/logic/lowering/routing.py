@@ -14,7 +14,7 @@ A rule that some cells must be visited is waived for that argument, since a move
 """
 
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import chain, combinations, product
 from typing import NamedTuple
 
 from puzzlec.compiler.kinds.logic import sentences as s
@@ -25,11 +25,15 @@ from puzzlec.compiler.kinds.logic.lowering.scopes import Scopes
 from puzzlec.compiler.kinds.logic.lowering.targets import Wanted
 from puzzlec.compiler.rules.records import Lit
 
+Clause = tuple[Lit, ...]
+Placed = tuple[s.Cell, Clause]
+
 _END, _WAY, _WALL = {1}, {0, 2}, {0}  # the numbers of lines that a cell may have
-_NO_DETOUR = s.Rule(
-    s.Each(("line group",), "cell", s.Count("cell", s.Span(0, None))),
-    "A path takes no detour, or a short cut would give a second solution",
-)
+_DOWN, _UP = 1, -1
+_ANY_PATH = s.Each(("line group",), "cell", s.Count("cell", s.Span(0, None)))
+_NO_SHORT_CUT = "No path runs beside itself, or a short cut would be a second solution"
+_NO_FLIP = "Inside a corner is another corner or an end, or cutting it would be a second solution"
+_NO_BULGE = "No line runs along two free cells, or a bend through them would be a second solution"
 
 
 class Routing(NamedTuple):
@@ -37,42 +41,64 @@ class Routing(NamedTuple):
     #: For each cell that a path may run through, whether one does.
     visits: dict[s.Cell, Lit]
     filling: set[s.Rule]  # the rules that ask for some of those
+    has_longest: bool  # whether a rule keeps paths short
 
-    def degrees(self) -> Iterator[tuple[Lit, ...]]:
+    def degrees(self) -> Iterator[Clause]:
         """Clauses for what those rules may have said besides: such a cell has two lines or none."""
         for cell in self.visits if self.filling else ():
             lines = self.scopes.grid.lines_at[cell]
             yield from ((-line, *{*lines} - {line}) for line in lines)
             yield from combinations([-line for line in lines], 3)
 
-    def no_detour(self) -> Iterator[tuple[Lit, ...]]:
+    def no_detour(self) -> Iterator[Clause]:
         """Clauses that the detour-free solutions keep."""
+        return (clause for _, clause in chain(self._no_short_cut(), self._no_flip(_DOWN)))
+
+    def forbid_detours(self) -> None:
+        """Unless cells must be visited, that loses no solution which is the only one."""
+        for clause in [] if self.filling else list(self.no_detour()):
+            self.scopes.grid.write.define(*clause)
+
+    def forbid_moves(self) -> None:
+        """Any move, forth or back, would turn the only solution into a second one."""
+        write = self.scopes.grid.write
+        for say, clauses in (
+            (_NO_SHORT_CUT, self._no_short_cut()),
+            (_NO_FLIP, chain(self._no_flip(_DOWN), self._no_flip(_UP))),
+            (_NO_BULGE, [] if self.has_longest else self._no_bulge()),
+        ):
+            rule = s.Rule(_ANY_PATH, say)
+            for cell, clause in list(clauses):
+                write.reason = Origin(rule, anchor=cell)
+                write.require(clause)
+
+    def _no_short_cut(self) -> Iterator[Placed]:
         grid = self.scopes.grid
         for path in self.scopes.components("line group").built:
             for one, other in grid.widths:
                 if one in path.members and other in path.members:
-                    yield -path.members[one], -path.members[other], grid.line(one, other)
+                    yield one, (-path.members[one], -path.members[other], grid.line(one, other))
         for cell in grid.cells:
-            for sideways in (1, -1):
-                yield from self._at_corner(cell, sideways)
+            below, beside, far = (moved(cell, step) for step in ((1, 0), (0, 1), (1, 1)))
+            square = (grid.line(corner, end) for corner in (cell, far) for end in (below, beside))
+            yield from ((cell, three) for three in combinations([-side for side in square], 3))
 
-    def forbid_detours(self) -> None:
-        """Unless cells must be visited, that loses no solution which is the only one."""
-        write = self.scopes.grid.write
-        write.reason = Origin(_NO_DETOUR)
-        for clause in [] if self.filling else list(self.no_detour()):
-            write.require(clause)
-
-    def _at_corner(self, cell: s.Cell, sideways: int) -> Iterator[tuple[Lit, ...]]:
+    def _no_flip(self, down: int) -> Iterator[Placed]:
+        """The cell inside a corner is not free, and it makes no U-turn: so it turns alike."""
         line = self.scopes.grid.line
-        below, beside, far = (moved(cell, step) for step in ((1, 0), (0, sideways), (1, sideways)))
-        turn = line(cell, below), line(cell, beside)
-        if sideways > 0:
-            for three in combinations((*turn, line(below, far), line(beside, far)), 3):
-                yield tuple(-side for side in three)
-        if far in self.visits:  # it is not free, and it makes no U-turn: so it turns alike
-            for step in ((1, 0), (0, sideways)):
-                yield -turn[0], -turn[1], line(far, moved(far, step))
+        for cell, sideways in product(self.scopes.grid.cells, (1, -1)):
+            steps = (down, 0), (0, sideways)
+            if (inside := moved(cell, (down, sideways))) in self.visits:
+                no_corner = [-line(cell, moved(cell, step)) for step in steps]
+                for step in steps:
+                    yield cell, (*no_corner, line(inside, moved(inside, step)))
+
+    def _no_bulge(self) -> Iterator[Placed]:
+        grid, visits = self.scopes.grid, self.visits
+        for (one, other), side in product(grid.widths, (1, -1)):
+            step = (side, 0) if one[0] == other[0] else (0, side)
+            if (near := moved(one, step)) in visits and (far := moved(other, step)) in visits:
+                yield one, (-grid.line(one, other), visits[near], visits[far])
 
 
 def routing_of(scopes: Scopes) -> Routing | None:
@@ -115,7 +141,9 @@ def routing_of(scopes: Scopes) -> Routing | None:
         for cell, allowed in degrees.items()
         if allowed == _WAY and sum(degrees[other] != _WALL for other in grid.beside[cell]) > 1
     ]
-    return Routing(scopes, {cell: grid.passes("visited", cell) for cell in ways}, filling)
+    visits = {cell: grid.passes("visited", cell) for cell in ways}
+    counts = (term for term in s.terms_in(tuple(of_paths)) if isinstance(term, s.Count))
+    return Routing(scopes, visits, filling, any(count.passing == "cell" for count in counts))
 
 
 def _survives_moves(grid: Grid, measure: s.Measure, ends: set[s.Cell]) -> bool:

@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import combinations
 
 from puzzlec.compiler.kinds.logic.lowering.areas import Area, Figure, Members
 from puzzlec.compiler.kinds.logic.lowering.figures import TURNS, form, turned
 from puzzlec.compiler.kinds.logic.lowering.measures import Measures
+from puzzlec.compiler.kinds.logic.lowering.origins import Origin
 from puzzlec.compiler.kinds.logic.sentences import Differ
 from puzzlec.compiler.model.arrays import grouped
 from puzzlec.compiler.rules.records import FALSE, TRUE, Lit
@@ -32,11 +34,11 @@ class Comparisons:
         known = self.measures.figures.get(tuple(area.members.items()))
         return area._replace(figures=area.figures or known)
 
-    def demand(self, cover: int = 0) -> None:
+    def demand(self, origin: Origin, cover: int = 0) -> None:
         """Together the scopes have so many cells at least."""
         by, areas = self.differ.by, self.areas
         if by == "size" or (by != "values" and all(area.figures for area in areas)):
-            self._by_classes([self._classes(area) for area in areas], cover)
+            self._by_classes([self._classes(area) for area in areas], origin, cover)
             return
         write = self.write
         spellings = [list(self._spellings(area.members)) for area in areas]
@@ -48,7 +50,7 @@ class Comparisons:
                 unlike = [write.differ(ours.get(m, FALSE), theirs.get(m, FALSE)) for m in marks]
                 write.require(unlike, when)
 
-    def _by_classes(self, classes: list[Classes], cover: int) -> None:
+    def _by_classes(self, classes: list[Classes], origin: Origin, cover: int) -> None:
         write, areas = self.write, self.areas
         if not self.differ.touching:
             takers: Classes = defaultdict(list)
@@ -58,8 +60,13 @@ class Comparisons:
                     takers[mark] += [write.all_of([literal, *when]) for literal in literals]
             # If one scope of each class only just gives enough cells, every class is needed.
             largest = max((len(x) for area in areas for x in area.figures or ()), default=cover)
-            for literals in takers.values():
-                write.count(literals, int(cover > largest * (len(takers) - 1) and cover > 0), 1)
+            is_needed = cover > largest * (len(takers) - 1) and cover > 0
+            for mark, literals in takers.items():
+                if self.differ.by == "clue" and isinstance(mark, tuple) and mark:
+                    most, numbers = "just" if is_needed else "at most", "/".join(map(str, mark))
+                    write.reason = replace(origin, label=f"{most} one has {numbers}")
+                write.count(literals, int(is_needed), 1)
+                write.reason = origin
             return
         for one, other, meets in self._pairs():
             if shared := [mark for mark in classes[one] if mark in classes[other]]:

@@ -53,7 +53,8 @@ class Components:
         if anchor not in self.network.inside:
             return Area({}, anchor=anchor)
         if anchor not in self._areas:
-            self._areas[anchor] = self._area(self._extent_at(anchor), self.network.inside[anchor])
+            extent, exists = self._extent_at(anchor), self.network.inside[anchor]
+            self._areas[anchor] = self._area(extent, exists, self._origin_of(anchor))
         return self._areas[anchor]
 
     @property
@@ -119,8 +120,9 @@ class Components:
         for area, label in zip(areas, labels, strict=True):
             for cell, member in area.members.items():
                 takers[cell][label].append(member)
-        outer, write.reason = write.reason, self._origin(None)
+        outer = write.reason
         for cell, by_label in takers.items():
+            write.reason = self.origin_at(cell)
             write.require([m for members in by_label.values() for m in members], (inside[cell],))
             by_label.pop(None, None)
             write.count([write.any_of(members) for members in by_label.values()], 0, 1)
@@ -207,7 +209,8 @@ class Components:
             extents.append(extent)
         for extent in extents:
             if extent.figures != []:
-                area = self._area(extent, leads := self.write.boolean())
+                # It demands nothing, since it may always be empty.
+                area = self._area(extent, leads := self.write.boolean(), None)
                 areas.append(area._replace(when=(leads,)))
         return areas
 
@@ -223,17 +226,17 @@ class Components:
         else:
             extent.keep_near()
 
-    def _area(self, extent: Extent, exists: Lit) -> Area:
+    def _area(self, extent: Extent, exists: Lit, origin: Origin | None) -> Area:
         """If `exists`, the members are the anchor's component; otherwise there are none."""
         write, rows, anchor = self.write, extent.rows, extent.anchor
-        outer, write.reason = write.reason, self._origin(anchor)
+        outer, write.reason = write.reason, origin
         members = {anchor: exists} | {
             cell: exists if extent.core & rows.bit(cell) else write.boolean()
             for cell in rows.cells(extent.room)
             if cell != anchor
         }
         members = dict(sorted(members.items()))
-        self._close(members)
+        self._close(members, exists)
         figures = None
         if extent.figures is None:
             self._hang_together(members, anchor)
@@ -245,7 +248,7 @@ class Components:
         write.reason = outer
         return Area(members, anchor=anchor, figures=figures)
 
-    def _close(self, members: Members) -> None:
+    def _close(self, members: Members, exists: Lit) -> None:
         """Members are inside, and a step from one leads to another."""
         network, require = self.network, self.write.require
         has_cuts = network.joining in ("part", "equal values")
@@ -257,7 +260,8 @@ class Components:
                 if beyond != member:
                     require((-member, -step, beyond))
                 if has_cuts and other > cell:
-                    require((-member, -beyond, step))
+                    both = {member, beyond} - {exists} or {exists}  # any member implies that one
+                    require((*(-literal for literal in sorted(both)), step))
 
     def _hang_together(self, members: Members, anchor: Cell) -> None:
         self.network.connect(members, {anchor: TRUE})
@@ -290,12 +294,19 @@ class Components:
             if cell not in core:
                 write.require((-member, reached.get(cell, FALSE)))
 
-    def _origin(self, anchor: Cell | None) -> Origin | None:
-        """Members are a mere definition, unless rules have narrowed them."""
-        if not (rules := tuple(self.profile.rules)):
+    def origin_at(self, cell: Cell) -> Origin | None:
+        """That a cell lies in one component. It goes without saying, unless rules narrow them."""
+        profile = self.profile
+        if not profile.rules:
             return None
-        clues = self.grid.puzzle.clues_at.get(anchor, []) if anchor else []
-        uses = tuple(self.facts.used | self.profile.rules)
-        sizing = self.profile.sized_by.get(anchor)
-        rule = sizing or self.profile.seeded_by or rules[-1]
-        return Origin(rule, anchor=anchor, clue=clues[0] if clues else None, uses=uses)
+        *_, other = profile.sized_by.values() or profile.rules
+        rule = profile.seeded_by or profile.sized_by.get(None) or other
+        return Origin(rule, anchor=cell, uses=tuple(self.facts.used | profile.rules))
+
+    def _origin_of(self, anchor: Cell) -> Origin | None:
+        """Likewise, of the anchor's members."""
+        if origin := self.origin_at(anchor):
+            sized_by = self.profile.sized_by
+            origin.rule = sized_by.get(anchor, origin.rule)
+            origin.clue = next(iter(self.grid.puzzle.clues_at.get(anchor, ())), None)
+        return origin

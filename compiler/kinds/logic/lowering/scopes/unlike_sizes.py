@@ -34,16 +34,22 @@ def demand_unlike_sizes(parts: Components) -> None:
     is_large = _uncovered(parts, areas, pockets) if pockets else {}
     for cell, literal in is_large.items():
         size_of[cell][_LARGE] = literal
-    for sizes in size_of.values():
+    unlike, origins = write.reason, {cell: parts.origin_at(cell) for cell in size_of}
+    for cell, sizes in size_of.items():
+        write.reason = origins[cell]
         write.count(sizes.values(), 1, 1)
     for (one, other), joined in grid.joins.items():
         ours, theirs = size_of[one], size_of[other]
         for size in ours | theirs:
             here, there = ours.get(size, FALSE), theirs.get(size, FALSE)
+            write.reason = origins[other]
+            write.require((-joined, -here, there))
+            write.reason = origins[one]
+            write.require((-joined, here, -there))
+            write.reason = unlike
             if size != _LARGE:
                 write.require((joined, -here, -there))
-            write.require((-joined, -here, there))
-            write.require((-joined, here, -there))
+    write.reason = unlike
     if pockets:
         _demand_of_large(parts, pockets, small, size_of)
 
