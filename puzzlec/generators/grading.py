@@ -14,7 +14,10 @@ from puzzlec.setting.grading import GRADES, deduced, grade, graded, is_surely_pa
 from puzzlec.teaching.words import Cells
 
 T = TypeVar("T")
+_REACH = 1, 2, 2, 4  # of each grade. One step of more than ten rules all but makes it expert
 _OPENINGS = 6  # the first steps, which make a puzzle too easy
+#: Work: after which a puzzle of the right grade keeps its clues; and to set up one literal.
+_MOST_WORK, _A_LITERAL = 100_000_000, 100
 
 
 class Fit(NamedTuple):
@@ -34,13 +37,20 @@ class Grader:
     def __init__(self, draw: Draw) -> None:
         self.wanted, self._draw = draw.grade, draw
         self.misses: list[Fit] = []
+        self._work = 0
         self.fit = lru_cache(maxsize=64)(self._fit)
 
     def fitted(self, spare: list[T], text: Callable[[list[T]], str]) -> Fit:
         """With those of the `spare` clues that the grade needs."""
+        end, leanest = self._work + _MOST_WORK, Fit("")
 
         def is_within(clues: list[T]) -> bool:
-            return self.fit(text(clues)).excess <= 0
+            nonlocal leanest
+            if self._work > end and not leanest.excess:
+                return False
+            fit = self.fit(text(clues))
+            leanest = fit if fit.excess <= 0 else leanest
+            return fit.excess <= 0
 
         def fewest(kept: list[T], block: list[T]) -> list[T]:
             """Those of a block that are needed beside the `kept`. With both it is within."""
@@ -57,14 +67,21 @@ class Grader:
         if not is_within(spare):
             return self.fit(text(spare))
         count = bisect_left(range(len(spare)), True, lo=1, key=lambda n: is_within(spare[:n]))
-        last = spare[count - 1 : count]
-        return self.fit(text((fewest(last, spare[: count - 1]) if count > 1 else []) + last))
+        if count > 1:
+            fewest(spare[count - 1 : count], spare[: count - 1])
+        return leanest
 
     def _fit(self, text: str) -> Fit:
         if self.wanted is None:
             return Fit(text, 0 if len(self._draw.solutions(text, limit=2)) == 1 else inf)
         wanted, puzzle = GRADES.index(self.wanted), loads(text, limits=self._draw.limits)
-        return deduced(puzzle, self._draw.time_left(), lambda one: _fit_of(text, one, wanted))
+
+        def work(deducer: Deducer) -> Fit:
+            fit = _fit_of(text, deducer, wanted)
+            self._work += deducer.state.work + _A_LITERAL * deducer.limits.size
+            return fit
+
+        return deduced(puzzle, self._draw.time_left(), work)
 
     def failure(self, otherwise: str) -> UsageError:
         nearest = min(self.misses, key=lambda fit: fit.miss, default=None)
@@ -82,7 +99,7 @@ class Grader:
 def _fit_of(text: str, deducer: Deducer, wanted: int) -> Fit:
     def reach() -> int:
         """To look for steps beyond the grade would take most of the time."""
-        return 0 if is_surely_past(deducer, GRADES[wanted]) else 1 + wanted
+        return 0 if is_surely_past(deducer, GRADES[wanted]) else _REACH[wanted]
 
     deducer.deduce(only_unique=True, reach=reach)
     if deducer.solutions != 1:

@@ -166,6 +166,23 @@ def test_the_grade_is_the_one_asked_for(name, size, grade):
     )
 
 
+def test_past_a_budget_of_work_a_puzzle_of_the_right_grade_keeps_its_clues(monkeypatch):
+    lean = puzzlec.generate("slitherlink", size=6, grade="easy")
+    monkeypatch.setattr("puzzlec.generators.grading._MOST_WORK", 10**5)
+    hasty = puzzlec.generate("slitherlink", size=6, grade="easy")
+    assert puzzlec.grade(puzzlec.loads(hasty)).grade == "easy"
+    assert len(logic_of(hasty).clues) > len(logic_of(lean).clues)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_variant_sudoku_has_a_few_variants_and_its_cages_lie_apart(seed):
+    puzzle = logic_of(puzzlec.generate("variant-sudoku", seed=seed))
+    sorts = {name for name, paths in puzzle.paths.items() if paths}
+    assert 0 < len(sorts | {clue.sort for clue in puzzle.clues}) <= 3
+    caged = [cell for cage in puzzle.paths["cage"] for cell in cage]
+    assert len(caged) == len(set(caged))
+
+
 def test_a_puzzle_that_stays_too_hard_gets_the_givens_that_its_grade_needs(monkeypatch):
     monkeypatch.setattr("puzzlec.generators.logic._MOST_UNAIDED", 0)
     text = puzzlec.generate("magnets", size=6, grade="easy")

@@ -154,6 +154,7 @@ class MakingKeys(Keys):
     odds: Annotated[dict[str, int], about("How likely each value, line or join is")] = {}
     clues: Annotated[list[str], about("Clues to use besides those of the example")] = []
     full: Annotated[list[str] | None, about("Clues that stay even if they could be spared")] = None
+    sorts: Annotated[int, about("How many sorts of path or outside clue to use; 0 is all")] = 0
     scatter: Annotated[bool, about("Clues are placed before there is a solution")] = False
     givens: Annotated[bool, about("Values are given where the clues do not suffice")] = False
     regions: Annotated[list[int], about("The sizes of regions, to choose from")] = []

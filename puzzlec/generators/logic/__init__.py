@@ -24,7 +24,7 @@ from puzzlec.compiler.reading.schema import number
 from puzzlec.compiler.spec import Spec
 from puzzlec.generators.grading import Fit, Grader
 from puzzlec.generators.logic.draft import Draft, keys_of
-from puzzlec.generators.logic.recipe import ODDS, Recipe
+from puzzlec.generators.logic.recipe import ODDS, Recipe, with_sorts
 from puzzlec.generators.logic.search import Filling, Search, State
 from puzzlec.generators.logic.solver import Answers, Solver
 from puzzlec.generators.logic.thinning import Orbit, Order, head_starts, thinned
@@ -138,7 +138,8 @@ def _recipe(example: Spec, draw: Draw, symmetry: str) -> tuple[Recipe, YamlText]
     assert isinstance(empty, Logic)
     wanted = structs.replace(empty.keys, rules=[*empty.keys.rules, *making.rules])
     solution = _solution(kind, draw.run)
-    recipe = Recipe(kind.puzzle, solution, empty, Logic(wanted, empty.limits), making, symmetry)
+    shown = with_sorts(kind.puzzle, making.sorts, draw.random)
+    recipe = Recipe(shown, solution, empty, Logic(wanted, empty.limits), making, symmetry)
     if symmetry != "none" and not recipe.can_be_symmetric:
         raise UsageError("these puzzles have no clues that could be laid out so; drop --symmetry")
     return recipe, YamlText.of(blank)

@@ -160,13 +160,13 @@ def _said(recipe: Recipe, measure: Any, place: Place, seen: Filled) -> Sequence[
 
 
 def _paths(recipe: Recipe, seen: Filled, random: Random) -> Iterator[Path]:
-    """Like those of the example. Only paths of two cells may share one."""
+    """Like those of the example. Only the signs between two cells may share one."""
     taken: set[object] = set()
     shown = [mark for mark in draft_of(recipe.example).marks if isinstance(mark, Path)]
     shown = [path for path in shown if path.name not in recipe.strips]
     for model in random.choices(shown, k=_WALKS) if shown else ():
         cells = _walk(recipe, model.cells, random)
-        room = [frozenset(cells)] if len(cells) == 2 else cells
+        room = [frozenset(cells)] if len(cells) == 2 and not model.clue else cells
         if taken.isdisjoint(room) and len(seen.on_board.intersection(cells)) == len(model.cells):
             lists: dict[s.Scope, list[Cells]] = {s.Paths(model.name): [cells]}
             lists[s.Steps(model.name)] = [*pairwise(cells)]

@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations, product
+from random import Random
 from typing import Any
 
 from msgspec import structs
@@ -42,6 +43,18 @@ def filled(puzzle: LogicPuzzle, answers: Answers, blank: Any = None) -> Filled:
 
     parts = groups(puzzle.cells, joined) if puzzle.parts else []
     return Filled(puzzle, values, lines, {c: k for k, part in enumerate(parts) for c in part})
+
+
+def with_sorts(example: LogicPuzzle, most: int, random: Random) -> LogicPuzzle:
+    """With so many of its sorts of path and outside clue; with all, if that is 0."""
+    sorts = [name for name, paths in example.paths.items() if paths]
+    sorts += dict.fromkeys(clue.sort for clue in example.clues if clue.sort)
+    if not 0 < most < len(sorts):
+        return example
+    dropped = random.sample(sorts, len(sorts) - most)
+    clues = tuple(clue for clue in example.clues if clue.sort not in dropped)
+    paths = {name: () if name in dropped else paths for name, paths in example.paths.items()}
+    return replace(example, clues=clues, paths=paths)
 
 
 def is_anchored(scope: s.Scope, name: str) -> bool:

@@ -47,4 +47,6 @@ rules:
      say: A number with x is the sum of as many digits as the first one says}
 making:
   size: 6
+  sorts: 3
+  givens: true
   sides: {9: {numbers: {gap: 5}}}
