@@ -55,10 +55,7 @@ class Deducer:
         best = Incumbent()
         self._whole = tasks.settled(words.whole, backend, run, best)
         self._optimum = best.optimum.value if best.optimum else None
-        book = words.rulebook()
-        if book.if_unique and self._is_unique():
-            book = book.if_unique()
-        self.book = _aiming(book, self._optimum)
+        self.book = _aiming(words.rulebook(self._is_unique), self._optimum)
         self._claim = cache(words.claim)
         self.limits = Limits(self.book)
         self.state = Inferring(self.limits)

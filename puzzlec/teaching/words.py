@@ -80,8 +80,6 @@ class Rulebook(NamedTuple):
     rules: list[ScopedRule]
     #: If some take others for granted: the same without that, unless it would be too large.
     plain: "Callable[[], Rulebook | None] | None" = None
-    #: With the further rules that hold if there is just one solution.
-    if_unique: "Callable[[], Rulebook] | None" = None
 
 
 class Claim(NamedTuple):
@@ -317,7 +315,8 @@ class Words(Generic[K]):
         """Clues, other than givens, that would leave only this solution; None if none are found."""
         return None
 
-    def rulebook(self) -> Rulebook:
+    def rulebook(self, is_unique: Callable[[], bool]) -> Rulebook:
+        """Further rules may hold if there is just one solution."""
         model, demands, _ = self.demands()
         names = enumerate(model.connections.names if model.connections else ())
         joined = (

@@ -1,6 +1,6 @@
 """Written rules in `trace` and `explain`: which one a try breaks, also on another kind."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import cache, partial
 from typing import Any
@@ -88,7 +88,7 @@ class UnderRules(Words[Any]):
         model, demands, _ = super().demands()
         return Demands(_loosened(self.whole, model), [d for d in demands if d.is_given])
 
-    def rulebook(self) -> Rulebook:
+    def rulebook(self, is_unique: Callable[[], bool]) -> Rulebook:
         old, (model, demands, _) = self.attached, super().demands()
         plain = plainest(self._lower, old.puzzle, self.kind.limits, MOST_PLAIN) or old
         rules = [*map(self.scoped, demands), *scoped_rules(plain, old.puzzle, [])]

@@ -184,7 +184,7 @@ class LogicWords(Words[Logic]):
     ) -> list[dict[str, Any]] | None:
         return Suggester(self.kind, solve, run.check).clues(target)
 
-    def rulebook(self) -> Rulebook:
+    def rulebook(self, is_unique: Callable[[], bool]) -> Rulebook:
         """What several rules say of one group or part is too dear to take apart."""
         puzzle, limits = self.puzzle, self.kind.limits
 
@@ -195,12 +195,9 @@ class LogicWords(Words[Logic]):
             lowering = plainest(lowered, puzzle, limits, _MOST_PLAIN_STEPS)
             return book(lowering) if lowering else None
 
-        def if_unique() -> Rulebook:
-            return book(lowered(puzzle, limits, stepwise=True, unique=True))
-
         if not any(getattr(one, "uses", ()) for one in self._ruled.modelling.written.reasons):
             return book(self._ruled)
-        stepwise = book(lowered(puzzle, limits, stepwise=True))
         if self._ruled.routing and not self._ruled.routing.filling:
-            return stepwise._replace(if_unique=if_unique)
+            return book(lowered(puzzle, limits, stepwise=True, unique=is_unique()))
+        stepwise = book(lowered(puzzle, limits, stepwise=True))
         return stepwise if any(map(may_grow, puzzle.scopes)) else stepwise._replace(plain=plain)
