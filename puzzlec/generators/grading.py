@@ -45,6 +45,7 @@ class Grader:
         end, leanest = self._work + _MOST_WORK, Fit("")
 
         def is_within(clues: list[T]) -> bool:
+            """The searches below only narrow down, so the last that passes is their result."""
             nonlocal leanest
             if self._work > end and not leanest.excess:
                 return False
